@@ -7,9 +7,11 @@ import { fileURLToPath } from "node:url";
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 import { marked } from "marked";
+import { gfmHeadingId } from "marked-gfm-heading-id";
 
 const MOST_BYTES = 4_000_000;
-const MANUAL = ["tutorial", "language", "notation", "libraries", "rulebooks", "limits", "workbench"];
+/** The pages of the manual that are of no use in a browser. The engine gives the reference. */
+const LEFT_OUT = ["architecture.md", "command.md", "performance.md", "reference.md", "repl.md"];
 
 const isQuick = process.argv.includes("--quick");
 const web = fileURLToPath(new URL("..", import.meta.url));
@@ -29,7 +31,8 @@ function examples(): Record<string, unknown> {
 }
 
 function manual(): Record<string, string> {
-  const pages = readdirSync(join(web, "../docs")).filter((page) => MANUAL.includes(page.replace(/\.md$/, "")));
+  const pages = readdirSync(join(web, "../docs")).filter((page) => page.endsWith(".md") && !LEFT_OUT.includes(page));
+  marked.use(gfmHeadingId(), { renderer: { image: () => "" } });
   const paths = ["examples/README.md", ...pages.map((page) => `docs/${page}`)];
   return Object.fromEntries(paths.map((path) => [path, marked.parse(read("..", path), { async: false })]));
 }

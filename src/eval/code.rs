@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::builtins::{ChoiceCall, Entry, Plan};
+use super::places::Place;
 use super::shortcut::Shortcut;
 use crate::diagnostic::{Fault, Result, Span};
 use crate::model::{Context, Fingerprint, Global, Name, Native, Op, Value};
@@ -93,16 +94,18 @@ pub(super) struct WhatIf {
     /// As it was compiled, whatever `outer` holds.
     pub subject: Arc<Node>,
     pub names: Vec<Name>,
+    /// For each name, the keys that lead to the place in it. None lead to the whole.
+    pub paths: Vec<Vec<Node>>,
     pub values: Vec<Node>,
     /// Those of the `what_if`s around it.
     pub outer: Suppositions,
 }
 
-/// Top-level names with the values that `what_if` gives them, in order of name.
+/// Places with the values that `what_if` gives them, in order of name and then of change.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Suppositions {
     pub id: Fingerprint,
-    pub values: Arc<[(Name, Value)]>,
+    pub values: Arc<[(Place, Value)]>,
 }
 
 #[derive(Debug)]

@@ -8,6 +8,7 @@ mod compile;
 mod forms;
 mod lazy;
 mod onward;
+mod places;
 mod reads;
 mod recall;
 mod repeat;

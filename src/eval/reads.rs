@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::code::{Form, GlobalName, Node, Piece, Routine};
+use super::code::{Form, GlobalName, Node, Piece, Routine, WhatIf};
 use crate::diagnostic::{Result, Span};
 use crate::model::{Context, Global, Name};
 use crate::prob::OrderedSet;
@@ -23,6 +23,18 @@ impl Global {
     }
 }
 
+impl WhatIf {
+    /// What is read outside it.
+    fn arguments(&self) -> impl Iterator<Item = &Node> {
+        self.paths.iter().flatten().chain(&self.values)
+    }
+
+    /// Whether it gives a new value to the whole of this name.
+    fn replaces(&self, name: Name) -> bool {
+        self.names.iter().zip(&self.paths).any(|(own, path)| *own == name && path.is_empty())
+    }
+}
+
 impl Node {
     /// Visits the nodes straight below it.
     pub(super) fn parts<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
@@ -40,7 +52,7 @@ impl Node {
             }
             Form::Field(part, _) | Form::OrElse(_, part) | Form::Given(part) => visit(part),
             Form::Call(call) => std::iter::once(&call.callee).chain(&call.args).for_each(visit),
-            Form::WhatIf(call) => [&call.callee, &*call.subject].into_iter().chain(&call.values).for_each(visit),
+            Form::WhatIf(call) => [&call.callee, &*call.subject].into_iter().chain(call.arguments()).for_each(visit),
             Form::Lambda(routine) => visit(&routine.body),
             Form::Let(binding) => [&binding.value, &binding.rest].into_iter().for_each(visit),
             Form::With(_, thrown, then) => [&**thrown, &then.body].into_iter().for_each(visit),
@@ -129,8 +141,8 @@ pub(super) fn search(
                 next.extend(call.args.iter().map(|arg| (arg, given, None)));
                 next.push((&call.callee, given, Some((call.args.len(), &call.names))));
             }
-            Form::WhatIf(call) if call.names.contains(&wanted) && call.is_built_in(cx) => {
-                next.extend(call.values.iter().map(|value| (value, given, None)));
+            Form::WhatIf(call) if call.replaces(wanted) && call.is_built_in(cx) => {
+                next.extend(call.arguments().map(|value| (value, given, None)));
             }
             _ => node.parts(&mut |part| next.push((part, given, None))),
         }

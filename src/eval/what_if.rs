@@ -7,25 +7,26 @@ use std::sync::Arc;
 
 use super::builtins::ChoiceCall;
 use super::code::{Binding, Form, Frame, GlobalName, Invocation, Loop, Node, Piece, Routine, Suppositions, WhatIf};
+use super::places::{Place, replaced};
 use super::reads::{Read, search};
 use super::run::called_from;
 use crate::diagnostic::{Cause, Fault, Located, Result, Span};
 use crate::model::{Accuracy, Args, Context, Fingerprint, Global, Hand, Key, Meta, Name, Tag, Value};
 
 impl Suppositions {
-    fn new(mut values: Vec<(Name, Value)>) -> Self {
-        values.sort_by_key(|(name, _)| name.as_str());
-        let meta = Meta::of(Tag::Supposed, ())
-            .with_ids(values.iter().map(|(name, _)| name.id()))
-            .with_all(values.iter().map(|(_, value)| value));
+    fn new(mut values: Vec<(Place, Value)>) -> Self {
+        values.sort_by_key(|(place, _)| place.name.as_str());
+        let meta = values.iter().fold(Meta::of(Tag::Supposed, ()), |meta, (Place { name, keys }, value)| {
+            meta.with_id(name.id()).with_id(Value::count(keys.len()).id()).with_all(keys).with_all([value])
+        });
         Self { id: Fingerprint::small(Tag::Layout, meta.layout.into()).then(meta.id), values: values.into() }
     }
 
-    /// These, and those of `outer` that they do not replace.
-    fn within(mut values: Vec<(Name, Value)>, outer: &Self) -> Self {
-        let kept: Vec<_> = outer.values.iter().filter(|(name, _)| values.iter().all(|(own, _)| own != name)).collect();
-        values.extend(kept.into_iter().cloned());
-        Self::new(values)
+    /// Those of `outer` that these do not replace, and then these.
+    fn within(values: Vec<(Place, Value)>, outer: &Self) -> Self {
+        let is_replaced = |name: Name| values.iter().any(|(own, _)| own.name == name && own.keys.is_empty());
+        let kept: Vec<_> = outer.values.iter().filter(|(place, _)| !is_replaced(place.name)).cloned().collect();
+        Self::new([kept, values].concat())
     }
 }
 
@@ -35,15 +36,45 @@ impl WhatIf {
     }
 
     pub(super) fn run(&self, frame: &mut Frame, span: Span, cx: &mut Context) -> Result<Value> {
-        let mut values = self.values.iter().map(|value| value.run(frame, cx)).collect::<Result<Args>>()?;
+        let changes = self.changes(frame, cx)?;
         if !self.is_built_in(cx)
+            && self.paths.iter().all(Vec::is_empty)
             && let Value::Function(own) = self.callee.run(frame, cx)?
         {
+            let mut values: Args = changes.into_iter().map(|(_, value)| value).collect();
             values.insert(0, Copier::new(&self.outer, cx).node(&self.subject)?.run(frame, cx)?);
             return own.call_named(&values, &self.names, span, cx).map_err(|e| called_from(e, span, "in this call"));
         }
-        let values = self.names.iter().zip(values).map(|(name, value)| Ok((*name, standing_alone(value, cx)?)));
-        let supposed = Suppositions::within(values.collect::<Result<_>>().at(span)?, &self.outer);
+        self.supposing(changes, frame, span, cx)
+    }
+
+    /// The named arguments as they are written: each place, with its value.
+    pub(super) fn changes(&self, frame: &mut Frame, cx: &mut Context) -> Result<Vec<(Place, Value)>> {
+        let mut changes = Vec::new();
+        for ((name, path), value) in self.names.iter().zip(&self.paths).zip(&self.values) {
+            let keys = path.iter().map(|key| match key.run(frame, cx)?.totalled(cx)? {
+                roll if roll.has_dice() => Err(roll
+                    .unfit("what picks a place to change", "a plain value")
+                    .help("throw it first: { roll i = …; what_if(…) }")
+                    .at(key.span)),
+                plain => Ok(plain),
+            });
+            let place = Place { name: *name, keys: keys.collect::<Result<_>>()? };
+            changes.push((place, value.run(frame, cx)?));
+        }
+        Ok(changes)
+    }
+
+    /// The subject's value with these changes, which need not be those that are written.
+    pub(super) fn supposing(
+        &self,
+        changes: Vec<(Place, Value)>,
+        frame: &mut Frame,
+        span: Span,
+        cx: &mut Context,
+    ) -> Result<Value> {
+        let changes = changes.into_iter().map(|(place, value)| Ok((place, standing_alone(value, cx)?)));
+        let supposed = Suppositions::within(changes.collect::<Result<_>>().at(span)?, &self.outer);
         Copier::new(&supposed, cx).node(&self.subject).at(span)?.run(frame, cx)
     }
 }
@@ -176,6 +207,7 @@ impl<'a> Copier<'a> {
                     callee: self.node(&call.callee)?,
                     subject: call.subject.clone(),
                     names: call.names.clone(),
+                    paths: call.paths.iter().map(|path| self.all(path)).collect::<Result<_>>()?,
                     values: self.all(&call.values)?,
                     outer: self.supposed.clone(),
                 }))
@@ -209,16 +241,37 @@ impl<'a> Copier<'a> {
             return Ok(Form::Global(Box::new(name.clone())));
         }
         // An author's `target` or `weapon` is not the library's function of that name.
-        let is_spared =
-            |value: &Value| name.is_library_function(definition.as_ref()) && !matches!(value, Value::Function(_));
+        let is_spared = |(place, value): &(Place, Value)| {
+            name.is_library_function(definition.as_ref())
+                && !(place.keys.is_empty() && matches!(value, Value::Function(_)))
+        };
+        let (own, others): (Vec<_>, Vec<_>) =
+            self.supposed.values.iter().partition(|change| change.0.name == name.name && !is_spared(change));
+        let mut form = match own.first() {
+            Some((whole, value)) if whole.keys.is_empty() => Form::Constant(value.clone()),
+            _ => self.reading(name, node, definition.as_ref(), &others)?,
+        };
+        self.changes += own.len();
+        for (place, value) in own.into_iter().filter(|(place, _)| !place.keys.is_empty()) {
+            let old = Node { form, span: node.span }.run(&mut [], self.cx)?;
+            let new = replaced(old, &place.keys, value, node.span, self.cx);
+            form = Form::Constant(new.map_err(|fault| fault.followed_by(&format!(", so {place} cannot be changed")))?);
+        }
+        Ok(form)
+    }
+
+    /// A definition, under those of `changes` that it may read.
+    fn reading(
+        &mut self,
+        name: &GlobalName,
+        node: &Node,
+        definition: Option<&Global>,
+        changes: &[&(Place, Value)],
+    ) -> Result<Form> {
         let mut read = Vec::new();
-        for (changed, value) in self.supposed.values.iter() {
-            if *changed == name.name && !is_spared(value) {
-                self.changes += 1;
-                return Ok(Form::Constant(value.clone()));
-            }
-            if self.may_read(node, definition.as_ref(), *changed)? {
-                read.push((*changed, value.clone()));
+        for &change in changes {
+            if self.may_read(node, definition, change.0.name)? {
+                read.push(change.clone());
             }
         }
         if read.is_empty() {

@@ -56,7 +56,7 @@ pub(crate) use pick::Pick;
 pub(crate) use pool::{Keep, Pool, dice_count};
 pub(crate) use question::Question;
 pub(crate) use reading::{Reading, Selection};
-pub(crate) use record::Record;
+pub(crate) use record::{Fields, Record};
 pub(crate) use roll::{Die, Kind, Roll, Stage};
 pub(crate) use states::States;
 pub(crate) use target::{Reroll, Target};

@@ -91,8 +91,9 @@ impl Op {
     pub fn apply(self, a: Value, b: Value, span: Span, cx: &mut Context) -> Result<Value> {
         let (a, b) = (a.totalled(cx).at(span)?, b.totalled(cx).at(span)?);
         // Records add field by field, so their dice can stay unthrown.
-        let waits =
-            |value: &Value| if matches!(self, Self::Add) { matches!(value, Value::Roll(_)) } else { value.has_dice() };
+        let waits = |value: &Value| {
+            if matches!(self, Self::Add | Self::Subtract) { matches!(value, Value::Roll(_)) } else { value.has_dice() }
+        };
         if !(waits(&a) || waits(&b)) {
             return self.combine(&a, &b, span, cx).at(span);
         }
@@ -147,14 +148,17 @@ impl Op {
             {
                 Ok(Value::Truth(equal(a, b, cx)? == (comparison == Comparison::Equal)))
             }
-            (Self::Add, Value::Record(a), Value::Record(b)) => {
+            (Self::Add | Self::Subtract, Value::Record(a), Value::Record(b)) => {
                 cx.budget
                     .spend(60 + (a.fields.len() * b.fields.len() + 15 * (a.fields.len() + b.fields.len())) as u64)?;
                 let mut fields = a.fields.clone();
                 for (name, more) in &b.fields {
                     match fields.iter_mut().find(|(field, _)| field == name) {
                         Some((_, sum)) => *sum = self.apply(std::mem::take(sum), more.clone(), span, cx)?,
-                        None => fields.push((*name, more.clone())),
+                        None if self == Self::Add => fields.push((*name, more.clone())),
+                        None => {
+                            fields.push((*name, self.apply(Record::zero_like(Some(more)), more.clone(), span, cx)?))
+                        }
                     }
                 }
                 Ok(Record::value(fields))

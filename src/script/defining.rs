@@ -33,6 +33,9 @@ impl Runner<'_> {
             self.warn_of_redefinition(definition, owner)?;
         }
         self.store(name, slot, global);
+        if owner == scope.file && !scope.bundled && !self.session.definitions.overrides.contains(name) {
+            self.set_places_in(name, slot)?;
+        }
         if owner == scope.file {
             let params =
                 definition.params.as_ref().map(|params| params.iter().map(|param| param.name.name.clone()).collect());
@@ -46,7 +49,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn store(&mut self, name: &str, slot: usize, global: Option<Global>) {
+    pub(super) fn store(&mut self, name: &str, slot: usize, global: Option<Global>) {
         let cx = &mut self.session.cx;
         let globals = Arc::make_mut(&mut cx.globals);
         globals.resize(globals.len().max(slot + 1), None);

@@ -17,6 +17,8 @@ pub(super) struct Defined {
 pub(super) struct Definitions {
     /// Names that were set from outside, which scripts cannot change.
     pub overrides: Vec<String>,
+    /// The top-level names in which a place was set from outside, each with that place as it was written.
+    pub places: Vec<(String, String)>,
     pub mentions: Option<Mentions>,
     /// By the file that they stand in.
     pub scopes: OrderedMap<ScopeId, OrderedMap<String, Defined>>,

@@ -13,7 +13,7 @@ pub struct Mentions(Arc<Mutex<BTreeSet<String>>>);
 impl Mentions {
     /// A warning, if no script has mentioned this name that [`Session::set`](super::Session::set) was given.
     pub fn unused(&self, name: &str) -> Option<Diagnostic> {
-        let (words, name) = (self.words(), name.split('(').next().unwrap_or_default().trim());
+        let (words, name) = (self.words(), name.split(['(', '[', '.']).next().unwrap_or_default().trim());
         if words.contains(name) {
             return None;
         }

@@ -12,6 +12,7 @@ mod mentions;
 mod names;
 mod running;
 mod session;
+mod set;
 mod statements;
 mod tables;
 mod unread;

@@ -9,22 +9,6 @@ use crate::syntax;
 use crate::syntax::ast::{Format, Stmt, StmtKind};
 
 impl Session {
-    /// Defines `name` as `expression`, in place of any definition that a script, or a file that it uses, gives it.
-    pub fn set(&mut self, name: &str, expression: &str) -> Result<(), Diagnostic> {
-        let source = Source::new("--set", format!("{name} = {expression}"));
-        let statements = self.statements(Excerpt { source: &source, start: 0, text: source.text() });
-        let statements = statements.map_err(|fault| self.sources.report(&fault, Severity::Error))?;
-        self.definitions.note_mentions(expression);
-        let [statement @ Stmt { kind: StmtKind::Define(definition), .. }] = &statements[..] else {
-            return Err(Diagnostic::error(format!("`{}` must be one name and one expression", source.text()))
-                .with_help("write, for example: --set models=10"));
-        };
-        self.definitions.overrides.retain(|other| *other != definition.name.name);
-        self.execute(statement, Thoroughness::Usual, &mut |_| {})?;
-        self.definitions.overrides.push(definition.name.name.clone());
-        Ok(())
-    }
-
     /// Runs a script with a full work budget, up to its first error. A failed check is an answer, not an error.
     pub fn run(&mut self, script: &Source, sink: &mut dyn FnMut(Event)) -> Result<(), Diagnostic> {
         self.refill();

@@ -114,6 +114,8 @@ pub(crate) enum ExprKind {
     },
     /// Field names are distinct. A quoted one is plain text.
     Record(Vec<(Ident, Expr)>),
+    /// A record in which a value names some field: `{[kind]: 1}`.
+    KeyedRecord(Vec<(Key, Expr)>),
     Range {
         from: Box<Expr>,
         to: Box<Expr>,
@@ -328,6 +330,18 @@ pub(crate) enum Step {
 /// Named arguments come after the others.
 #[derive(Clone, Debug)]
 pub(crate) struct Arg {
+    /// As it is written, which for a path is the whole of it.
     pub name: Option<Ident>,
+    /// Empty unless it is named by more than a word: `units[i].models: 3`, `[kind]: 2`.
+    pub path: Vec<Key>,
     pub value: Expr,
+}
+
+/// One step into a list or a record.
+#[derive(Clone, Debug)]
+pub(crate) enum Key {
+    /// `.models`, or the word that starts a path.
+    Field(Ident),
+    /// `[i]`
+    Value(Expr),
 }

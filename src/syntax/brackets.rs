@@ -1,7 +1,8 @@
 //! Lists, records and arguments.
 
-use super::ast::{Arg, ExprKind, Ident};
+use super::ast::{Arg, ExprKind, Ident, Key};
 use super::grammar::{Children, Pair, Pairs, Rule};
+use super::limits::CHAIN;
 use super::names::distinct;
 use super::reader::Reader;
 use crate::diagnostic::{Fault, Result, Span};
@@ -35,25 +36,37 @@ impl Reader<'_> {
         let mut fields = Vec::new();
         for entry in entries {
             let mut parts = entry.into_inner();
-            fields.push((self.field_name(parts.required())?, self.expr(parts.required())?));
+            fields.push((self.key(parts.required())?, self.expr(parts.required())?));
         }
-        distinct(fields.iter().map(|(name, _)| name), "field")?;
-        Ok(ExprKind::Record(fields))
+        let names = fields.iter().filter_map(|(key, _)| if let Key::Field(name) = key { Some(name) } else { None });
+        distinct(names.clone(), "field")?;
+        let names: Vec<Ident> = names.cloned().collect();
+        if names.len() < fields.len() {
+            return Ok(ExprKind::KeyedRecord(fields));
+        }
+        Ok(ExprKind::Record(names.into_iter().zip(fields.into_iter().map(|(_, value)| value)).collect()))
     }
 
-    fn field_name(&self, pair: Pair<'_>) -> Result<Ident> {
-        match pair.as_rule() {
-            Rule::text => Ok(Ident { span: self.span(&pair), name: self.plain_text(pair, "a field's name")? }),
-            _ => Ok(self.ident(&pair)),
-        }
+    fn key(&self, pair: Pair<'_>) -> Result<Key> {
+        Ok(match pair.as_rule() {
+            Rule::text => Key::Field(Ident { span: self.span(&pair), name: self.plain_text(pair, "a field's name")? }),
+            Rule::index => Key::Value(self.expr(pair.into_inner().required())?),
+            Rule::field => Key::Field(self.ident(&pair.into_inner().required())),
+            _ => Key::Field(self.ident(&pair)),
+        })
     }
 
     pub fn args(&self, parts: Pairs<'_>) -> Result<Vec<Arg>> {
         let mut args: Vec<Arg> = Vec::new();
         for part in parts {
-            if part.as_rule() == Rule::named_arg {
+            if matches!(part.as_rule(), Rule::named_arg | Rule::path_arg) {
                 let mut sides = part.into_inner();
-                args.push(Arg { name: Some(self.ident(&sides.required())), value: self.expr(sides.required())? });
+                let written = sides.required();
+                let name = self.ident(&written);
+                let path = written.into_inner().map(|key| self.key(key)).collect::<Result<Vec<_>>>()?;
+                // Each change by a path is one more level of code.
+                CHAIN.check(if path.is_empty() { 0 } else { path.len().max(args.len()) }, name.span)?;
+                args.push(Arg { name: Some(name), path, value: self.expr(sides.required())? });
             } else if let Some(Arg { name: Some(named), .. }) = args.last() {
                 let span = self.span(&part);
                 return Err(Fault::new("an argument without a name cannot follow a named one").at(span).help(format!(
@@ -62,7 +75,7 @@ impl Reader<'_> {
                     named.name
                 )));
             } else {
-                args.push(Arg { name: None, value: self.expr(part)? });
+                args.push(Arg { name: None, path: Vec::new(), value: self.expr(part)? });
             }
         }
         distinct(args.iter().filter_map(|arg| arg.name.as_ref()), "argument")?;

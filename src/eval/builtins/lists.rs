@@ -32,6 +32,15 @@ pub(super) static ENTRIES: &[Entry] = &[
         })),
     },
     Entry {
+        name: "less",
+        group: GROUP,
+        signature: "less(deck, cards)",
+        about: "A list, or a deck given by counts, without one card, a list of them or a rolled hand. A card that is not there is an error.",
+        examples: &["less([1, 2, 2, 3], [2, 3])", r#"less({ace: 4, other: 48}, "ace")"#],
+        params: &["deck", "cards"],
+        run: Some(&super::decks::LESS),
+    },
+    Entry {
         name: "keys",
         group: GROUP,
         signature: "keys(record)",

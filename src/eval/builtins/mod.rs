@@ -1,6 +1,7 @@
 //! The one table of built-ins, from which calls, help and the reference all come.
 
 mod calling;
+mod decks;
 mod fights;
 mod keywords;
 pub(super) mod lists;

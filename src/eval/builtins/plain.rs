@@ -5,10 +5,11 @@ use dashu_int::IBig;
 use super::Entry;
 use super::lists::GROUP as LISTS;
 use super::queries::share;
-use crate::diagnostic::{Fault, Result, nearest};
+use crate::diagnostic::{Fault, Result};
 use crate::eval::forms::{as_truth, target};
+use crate::eval::places::new_field;
 use crate::model::Takes::{Any, Ending, Outcome, Plain};
-use crate::model::{Call, Context, Die, Kind, Name, Native, Op, Pick, Pool, Question, Record, Roll, Value};
+use crate::model::{Call, Context, Die, Kind, Native, Op, Pick, Pool, Question, Record, Roll, Value};
 use crate::number::{Fraction, Number, fraction};
 use crate::prob::{Exact, Weight};
 use crate::syntax::ast::Comparison;
@@ -187,8 +188,11 @@ pub(super) static ENTRIES: &[Entry] = &[
         name: "with",
         group: LISTS,
         signature: "with(record, field: value, ...)",
-        about: "A copy of a record with some fields changed.",
-        examples: &["with({shoot: d8, armour: d6}, shoot: d10)"],
+        about: "A copy of a record or a list with some places changed. A place is a field, or a path such as units[i].models, [kind] or [2]. Every value is read before any is written.",
+        examples: &[
+            "with({shoot: d8, armour: d6}, shoot: d10)",
+            "with({units: [{models: 5}, {models: 4}]}, units[2].models: 1)",
+        ],
         params: &["record", "*"],
         run: Some(&Native::new("with", &[Outcome, Any], with)),
     },
@@ -330,29 +334,20 @@ fn join(call: Call, cx: &mut Context) -> Result<Value> {
 
 fn with(call: Call, cx: &mut Context) -> Result<Value> {
     let [Value::Record(record), Value::Record(changes)] = call.args else {
-        return Err(call.args[0].unfit("what `with` changes", "a record"));
+        let fault = call.args[0].unfit("what `with` changes", "a record");
+        return Err(if matches!(call.args[0], Value::List(_)) {
+            fault.help("for an item, write: with(list, [2]: …)")
+        } else {
+            fault
+        });
     };
     cx.budget.spend(100 + (record.fields.len() * (20 + changes.fields.len())) as u64)?;
     let mut fields = record.fields.clone();
     for (name, value) in &changes.fields {
-        if let Some(place) = record.place_of(name.as_str())? {
-            fields[place].1 = value.clone();
-            continue;
+        match record.place_of(name.as_str())? {
+            Some(place) => fields[place].1 = value.clone(),
+            None => fields.push((new_field(record, name.as_str(), value, cx)?, value.clone())),
         }
-        if let Some(sheet) = record.origin.as_ref().map(|origin| &origin.sheet)
-            && let Ok(blank) = sheet.column(name.as_str())
-        {
-            fields.push((Name::new(&sheet.headings()[blank]), value.clone()));
-            continue;
-        }
-        if let Some(near) = nearest(name.as_str(), record.names().map(|field| field.as_str()))
-            .filter(|_| name.as_str().chars().count() > 2)
-        {
-            return Err(Fault::new(format!("this record has no field `{name}`"))
-                .misspelt(name.as_str(), near)
-                .help(format!("did you mean `{near}`? To add a new field, write: record + {{{name}: …}}")));
-        }
-        fields.push((*name, value.clone()));
     }
     let changed = Record::row(fields, record.origin.clone());
     changed.within_limits().map(|()| changed)

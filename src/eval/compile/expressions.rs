@@ -49,6 +49,7 @@ impl<'a> Compiler<'a> {
                     .map(|(name, value)| Ok((self.linker.field(&name.name), self.expr(value)?)))
                     .collect::<Result<_>>()?,
             ),
+            ExprKind::KeyedRecord(fields) => self.keyed_record(fields)?,
             ExprKind::Range { from, to, by } => {
                 return self.native(&forms::RANGE, [Some(from), Some(to), by.as_deref()], span);
             }
@@ -261,11 +262,21 @@ impl<'a> Compiler<'a> {
         };
         let compile = |this: &mut Self| args.iter().map(|arg| this.expr(&arg.value)).collect::<Result<Vec<_>>>();
         let meant = builtin.filter(|_| !replaced);
-        if meant.is_some_and(|entry| entry.name == "what_if") && !names.is_empty() && args.len() == names.len() + 1 {
-            return self.what_if(callee, &args[0].value, &args[1..]);
+        let changes = !names.is_empty() && args.len() == names.len() + 1;
+        let changing = meant.filter(|_| changes).map(|entry| entry.name);
+        if changing == Some("what_if") {
+            return Ok(Form::WhatIf(Box::new(self.what_if(callee, &args[0].value, &args[1..])?)));
+        } else if changing == Some("with") && args.iter().any(|arg| !arg.path.is_empty()) {
+            return self.with_paths(&args[0].value, &args[1..], span);
         }
+        self.refuse_paths(args)?;
         self.warn_of_hidden_names(&callee, Some((args.len(), &names)), span)?;
-        let nodes = if meant.is_some_and(|entry| entry.is_query()) { self.in_query(compile) } else { compile(self) }?;
+        let mut nodes =
+            if meant.is_some_and(|entry| entry.is_query()) { self.in_query(compile) } else { compile(self) }?;
+        if changing == Some("with") {
+            let of = self.guarded_against_names_by_value(nodes.remove(0), &args[1..]);
+            nodes.insert(0, of);
+        }
         if let (Some(entry), [pool, ..], [_, faces, ..]) = (meant, &nodes[..], args)
             && entry.params.get(1).is_some_and(|param| param.starts_with("faces"))
             && faces.name.as_ref().is_none_or(|name| name.name == "faces")

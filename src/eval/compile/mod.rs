@@ -5,6 +5,7 @@ mod dice;
 mod expressions;
 mod hidden;
 mod linker;
+mod places;
 mod totalled;
 mod warnings;
 mod what_if;

@@ -170,7 +170,7 @@ fn is_written(expr: &Expr) -> bool {
 }
 
 /// The names that some arithmetic is made of.
-fn terms(expr: &Expr, depth: usize, names: &mut Vec<Span>) {
+pub(super) fn terms(expr: &Expr, depth: usize, names: &mut Vec<Span>) {
     use BinaryOp::{Add, Divide, FloorDivide, Multiply, Subtract};
     match &expr.kind {
         _ if depth > 10 => {}

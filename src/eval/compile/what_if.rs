@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use super::Compiler;
 use crate::diagnostic::{Fault, Result, nearest};
-use crate::eval::code::{Form, Node, Suppositions, WhatIf};
+use crate::eval::code::{Node, Suppositions, WhatIf};
 use crate::eval::reads::{Read, search};
 use crate::model::Name;
-use crate::syntax::ast::{Arg, Expr, Ident};
+use crate::syntax::ast::{Arg, Expr, Ident, Key};
 
 impl Compiler<'_> {
-    /// Every one of `changes` has a name.
-    pub(super) fn what_if(&mut self, callee: Node, subject: &Expr, changes: &[Arg]) -> Result<Form> {
-        let changed: Vec<&Ident> = changes.iter().filter_map(|change| change.name.as_ref()).collect();
+    /// A call that runs `subject` with top-level names, or places in them, changed. Every one of `changes` has a name.
+    pub(super) fn what_if(&mut self, callee: Node, subject: &Expr, changes: &[Arg]) -> Result<WhatIf> {
+        let changed = changes.iter().map(top_level_name).collect::<Result<Vec<_>>>()?;
         let names: Vec<Name> = changed.iter().map(|name| Name::new(&name.name)).collect();
-        if let Some(again) = (0..names.len()).find(|&place| names[..place].contains(&names[place])) {
+        let is_repeat = |&place: &usize| changes[place].path.is_empty() && names[..place].contains(&names[place]);
+        if let Some(again) = (0..names.len()).find(is_repeat) {
             return Err(Fault::new(format!("`{}` is given twice in this call", names[again])).at(changed[again].span));
         }
         self.linker.supposed.extend(names.iter().map(|name| name.as_str()));
@@ -26,8 +27,9 @@ impl Compiler<'_> {
         self.reached.truncate(reached);
         changed.iter().try_for_each(|name| self.warn_of_unread_name(&subject, name))?;
         let values = changes.iter().map(|change| self.expr(&change.value)).collect::<Result<_>>()?;
-        let outer = Suppositions::default();
-        Ok(Form::WhatIf(Box::new(WhatIf { callee, subject: Arc::new(subject), names, values, outer })))
+        let paths = changes.iter().map(|change| change.path.iter().skip(1).map(|key| self.key(key)).collect());
+        let paths = paths.collect::<Result<_>>()?;
+        Ok(WhatIf { callee, subject: Arc::new(subject), names, paths, values, outer: Suppositions::default() })
     }
 
     fn warn_of_unread_name(&mut self, subject: &Node, Ident { name, span }: &Ident) -> Result<()> {
@@ -48,5 +50,17 @@ impl Compiler<'_> {
         };
         self.warnings.push(warning);
         Ok(())
+    }
+}
+
+/// The name that a change's place starts at.
+fn top_level_name(change: &Arg) -> Result<&Ident> {
+    let written = change.name.as_ref().expect("a change has a name");
+    match change.path.first() {
+        None => Ok(written),
+        Some(Key::Field(name)) => Ok(name),
+        Some(Key::Value(_)) => Err(Fault::new("a place to change must start at a top-level name")
+            .at(written.span)
+            .help(format!("put the name first, as in `units{}`", written.name))),
     }
 }

@@ -95,6 +95,13 @@ pub fn expr(value: &Expr) -> String {
             let label = |arg: &Arg| arg.name.as_ref().map(|name| format!("{}:", name.name)).unwrap_or_default();
             format!("{}({})", expr(callee), all(args, |arg| label(arg) + &expr(&arg.value)))
         }
+        KeyedRecord(fields) => {
+            let key = |key: &Key| match key {
+                Key::Field(name) => name.name.clone(),
+                Key::Value(value) => format!("[{}]", expr(value)),
+            };
+            format!("{{{}}}", all(fields, |(name, value)| format!("{}:{}", key(name), expr(value))))
+        }
         Index { of, index } => format!("{}[{}]", expr(of), expr(index)),
         Field { of, field } => format!("{}.{}", expr(of), field.name),
     }

@@ -65,7 +65,6 @@ pub mod notebook;
 mod number;
 mod prob;
 pub mod render;
-mod rulebook;
 mod script;
 mod settings;
 pub mod sheet;

@@ -3,11 +3,11 @@
 use serde_json::{Deserializer, Value};
 
 use super::Draft;
+use super::markdown::mdbook::Book;
+use super::markdown::pandoc::Document;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::host::Files;
 use crate::render::Style;
-use crate::rulebook::mdbook::Book;
-use crate::rulebook::pandoc::Document;
 use crate::script::with_room;
 
 type Check<'a> = &'a mut dyn FnMut(&Source) -> Result<Draft, Diagnostic>;

@@ -4,20 +4,20 @@ use std::ops::Range;
 
 use serde::{Serialize, Serializer};
 
+use super::judge;
 use crate::answer::Status;
 use crate::diagnostic::Place;
 use crate::render::Style;
-use crate::rulebook;
 
 /// One check, claim or table cell.
 #[derive(Clone, Copy, Debug)]
 pub struct Finding<'a> {
-    inner: &'a rulebook::Finding,
+    inner: &'a judge::Finding,
     fixed: bool,
 }
 
 impl<'a> Finding<'a> {
-    pub(super) fn new(inner: &'a rulebook::Finding) -> Self {
+    pub(super) fn new(inner: &'a judge::Finding) -> Self {
         Self { inner, fixed: false }
     }
 
@@ -53,7 +53,7 @@ impl<'a> Finding<'a> {
 
     /// Whether it is a printed figure, and not a `check` statement.
     pub fn is_claim(self) -> bool {
-        matches!(self.inner, rulebook::Finding::Claim(_))
+        matches!(self.inner, judge::Finding::Claim(_))
     }
 
     /// Whether it is reported as mended.

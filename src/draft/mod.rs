@@ -12,19 +12,27 @@
 //! assert_eq!(draft.markdown(&Style::default()), "A six comes up 20% of the time.\n");
 //! ```
 
+mod doubts;
 mod filters;
 mod finding;
+mod found;
+mod includes;
+mod judge;
+mod markdown;
+mod reading;
 
-pub use crate::rulebook::code_ranges;
 pub use filters::{mdbook, pandoc};
 pub use finding::Finding;
+pub use markdown::code_ranges;
 
 use crate::answer::Answer;
 use crate::diagnostic::{Diagnostic, Source};
 use crate::host::Files;
 use crate::render::Style;
-use crate::rulebook::{self, Assembled, Reading};
-use crate::script::Session;
+use crate::script::{Session, with_room};
+use includes::Assembled;
+use markdown::MarkdownPen;
+use reading::Reading;
 
 /// The files that a draft takes in whole with `{{#include FILE}}`, and that are therefore checked with it.
 pub fn included(draft: &Source, files: &dyn Files) -> Vec<Source> {
@@ -41,7 +49,14 @@ pub struct Draft {
 impl Draft {
     /// Runs the draft's code in `session`. `digits` fixes the decimal places of figures that have no form of their own.
     pub fn check(source: &Source, session: &mut Session, digits: Option<u32>) -> Self {
-        Self { source: source.clone(), reading: Reading::of_draft(source, session, digits) }
+        let reading = match Assembled::of(source, session.files().as_deref()) {
+            Ok(text) => {
+                let pieces = with_room(|| markdown::scan(text.whole.text()));
+                Reading::of_draft(text, &pieces, &MarkdownPen, session, digits)
+            }
+            Err(error) => Reading::refused(error),
+        };
+        Self { source: source.clone(), reading }
     }
 
     /// Runs a script as though it were a draft of nothing but code, and keeps only its checks.
@@ -88,9 +103,14 @@ impl Draft {
         self.reading.markdown(&self.source, style, &mut |plot| plot.linked(&save(&plot.svg)))
     }
 
+    /// The paths of the pictures that it shows, as it gives them.
+    pub fn images(&self) -> Vec<String> {
+        markdown::images(self.reading.text.as_ref().map_or(&self.source, |text| &text.whole).text())
+    }
+
     /// One HTML page that needs no other file. `name` is its title if it has none, and `read_image` gets each
     /// image's path as the draft gives it. The author's own HTML is kept, so clean the page of a stranger's draft.
     pub fn html(&self, style: &Style, name: &str, read_image: &mut dyn FnMut(&str) -> Option<Vec<u8>>) -> String {
-        rulebook::page(&self.reading.markdown(&self.source, style, &mut |plot| plot.inline()), name, read_image)
+        markdown::page(&self.reading.markdown(&self.source, style, &mut |plot| plot.inline()), name, read_image)
     }
 }

@@ -42,6 +42,23 @@ impl Session {
         Span::new(self.sources.add(&place.source), place.range.clone())
     }
 
+    /// Some code, and then each definition that it can reach in the top-level scope.
+    pub(crate) fn grounds(&mut self, code: &Place) -> Vec<Place> {
+        let span = self.span_at(code);
+        let (words, names) = (self.reach(span).words, self.definitions.scopes.get(&ScopeId::default()));
+        let definitions = words.iter().filter_map(|word| names?.get(word)).map(|it| self.sources.place(it.span));
+        std::iter::once(code.clone()).chain(definitions).collect()
+    }
+
+    /// Whether a sheet that has been read has a blank cell whose row and column are both among these names.
+    pub(crate) fn has_blank_cell(&self, names: &[String]) -> bool {
+        self.host.shelf.sheets().iter().any(|sheet| {
+            let columns: Vec<_> = names.iter().filter_map(|name| sheet.column(name).ok()).collect();
+            let mut rows = sheet.rows().iter().filter(|row| names.iter().any(|name| name == row.label()));
+            rows.any(|row| columns.iter().any(|&column| row.cells()[column].is_none()))
+        })
+    }
+
     pub(crate) fn defines(&self, name: &str) -> bool {
         self.definitions.scopes.get(&ScopeId::default()).is_some_and(|names| names.contains_key(name))
     }

@@ -1,4 +1,4 @@
-//! What moved: a line for each question, largest first, then the cells and rolls in detail.
+//! What moved: the checks, a line for each question, largest first, then the cells and rolls in detail.
 
 use super::Kind;
 use crate::answer::{Answer, Change, Datum, Difference, Move, Overlay, Status};
@@ -18,7 +18,10 @@ impl<'a> Kind<'a> for &'a [Change] {
             Difference::Figures(moves, overlays) => Some((change, &moves[..], &overlays[..])),
             _ => None,
         });
-        let mut blocks = Vec::new();
+        // The checks come first, and the detail last.
+        let first_figure = self.iter().position(|change| !matches!(change.what, Difference::Verdict(..)));
+        let (checks, others) = self.split_at(first_figure.unwrap_or(self.len()));
+        let mut blocks = sections(checks);
         let headlines = figures.clone().map(|(change, moves, _)| {
             let more = if moves.len() > 1 {
                 format!(", and {} more", thousands(moves.len() as u64 - 1))
@@ -29,6 +32,7 @@ impl<'a> Kind<'a> for &'a [Change] {
             (&moves[0], format!("{}{part}{more} ({})", question(change), place(change)))
         });
         blocks.extend(listing(headlines.collect(), "Question", digits));
+        blocks.extend(sections(others));
         for (change, moves, overlays) in figures.filter(|(_, moves, overlays)| moves.len() > 1 || !overlays.is_empty())
         {
             blocks.push(Block::Heading(format!("{} ({})", question(change), place(change))));
@@ -40,18 +44,6 @@ impl<'a> Kind<'a> for &'a [Change] {
             }
             blocks.extend(overlays.iter().filter(|one| one.after.odds().is_none() || moves.len() == 1).map(overlay));
         }
-        let mut sections: Vec<(&str, Vec<_>)> = Vec::new();
-        for (heading, line) in self.iter().filter_map(remark) {
-            match sections.iter_mut().find(|(known, _)| *known == heading) {
-                Some((_, lines)) => lines.push((0, line)),
-                None => sections.push((heading, vec![(0, line)])),
-            }
-        }
-        blocks.extend(
-            sections
-                .into_iter()
-                .flat_map(|(heading, lines)| [Block::Heading(heading.to_owned()), Block::Outline(lines)]),
-        );
         blocks
     }
 
@@ -74,6 +66,20 @@ impl<'a> Kind<'a> for &'a [Change] {
         let more = if moves.len() > 1 { format!(", and {} more", moves.len() - 1) } else { String::new() };
         Some(format!("{part}{by}{from}{more}"))
     }
+}
+
+fn sections<'a>(changes: &[Change]) -> Vec<Block<'a>> {
+    let mut sections: Vec<(&str, Vec<_>)> = Vec::new();
+    for (heading, line) in changes.iter().filter_map(remark) {
+        match sections.iter_mut().find(|(known, _)| *known == heading) {
+            Some((_, lines)) => lines.push((0, line)),
+            None => sections.push((heading, vec![(0, line)])),
+        }
+    }
+    sections
+        .into_iter()
+        .flat_map(|(heading, lines)| [Block::Heading(heading.to_owned()), Block::Outline(lines)])
+        .collect()
 }
 
 fn question(change: &Change) -> String {

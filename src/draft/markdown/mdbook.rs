@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::fill::Plot;
-use super::includes::Assembled;
 use crate::diagnostic::{Diagnostic, Source};
+use crate::draft::includes::Assembled;
 use crate::host::Files;
 
 pub(crate) struct Book {

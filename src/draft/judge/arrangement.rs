@@ -2,7 +2,7 @@
 //! position does, and figures that fit another order are then a reason to change nothing.
 
 use super::labels::{Fit, Lines, is_value};
-use super::scan::{Cell, Row};
+use crate::draft::found::{Cell, Row};
 
 /// A row and a column, without the header and the first column.
 pub(super) type Position = (usize, usize);
@@ -33,6 +33,8 @@ struct Edge<'a> {
     lines: Vec<Vec<usize>>,
     /// How many of the draft's lines have a label that names nothing.
     unnamed: usize,
+    /// The draft's lines that a stranger among the labels leaves in no doubt.
+    certain: Vec<bool>,
     loose: bool,
     stranger: Option<&'a Cell>,
     /// Whether the draft has one line for each of the statement's.
@@ -45,10 +47,16 @@ impl<'a> Edge<'a> {
             lines.fit(&labels.iter().map(|cell| cell.label.as_str()).collect::<Vec<_>>());
         let one_each = labels.len() == lines.names.len();
         let stranger = stranger.map(|at| labels[at]);
-        let edge = Self { lines: Vec::new(), unnamed: labels.len() - named, loose, stranger, one_each };
-        match found.filter(|_| stranger.is_none()) {
-            Some(lines) => Some(Self { lines, ..edge }),
-            None => one_each.then(|| Self { lines: in_order(labels.len()), unnamed: labels.len(), ..edge }),
+        let edge = Self { lines: Vec::new(), unnamed: labels.len(), certain: Vec::new(), loose, stranger, one_each };
+        // Numbers that fit out of order, but not all of them, may be counted from somewhere else.
+        let is_alone =
+            |cell: &Cell, lines: &[Vec<usize>]| !loose && (!is_value(&cell.label) || lines == in_order(lines.len()));
+        match (found, stranger) {
+            (Some(lines), None) => Some(Self { lines, unnamed: named.iter().filter(|named| !**named).count(), ..edge }),
+            (Some(lines), Some(cell)) if one_each && is_alone(cell, &lines) => {
+                Some(Self { lines, certain: named, ..edge })
+            }
+            _ => one_each.then(|| Self { lines: in_order(labels.len()), ..edge }),
         }
     }
 
@@ -59,7 +67,7 @@ impl<'a> Edge<'a> {
     /// As it would be if labels that only mention a line were not heeded.
     fn by_position(&self) -> Self {
         let unheeded = self.loose && self.one_each;
-        Self { lines: if unheeded { in_order(self.lines.len()) } else { self.lines.clone() }, ..*self }
+        Self { lines: if unheeded { in_order(self.lines.len()) } else { self.lines.clone() }, ..self.clone() }
     }
 }
 
@@ -108,6 +116,15 @@ impl<'a> Arrangement<'a> {
         (0..self.edges[0].lines.len()).flat_map(|row| (0..self.edges[1].lines.len()).map(move |column| (row, column)))
     }
 
+    /// Whether a wrong figure here may only be in the wrong place.
+    pub fn doubts(&self, (row, column): Position) -> bool {
+        let is_certain = |edge: &Edge, line: usize| edge.stranger.is_none() || edge.certain.get(line) == Some(&true);
+        match self.doubt {
+            Some(Doubt::Stranger(_)) => !is_certain(&self.edges[0], row) || !is_certain(&self.edges[1], column),
+            other => other.is_some(),
+        }
+    }
+
     pub fn is_in_order(&self) -> bool {
         self.edges.iter().all(Edge::is_in_order)
     }
@@ -131,12 +148,15 @@ impl<'a> Arrangement<'a> {
     }
 
     /// Lets the figures have their say.
-    fn weighed(self, other: Option<Self>, fits: &dyn Fn(Position, Position) -> Option<bool>) -> Self {
+    fn weighed(mut self, other: Option<Self>, fits: &dyn Fn(Position, Position) -> Option<bool>) -> Self {
         let wrong = self.wrong(fits);
         if wrong.is_empty() {
             return self;
         }
         if let Some(label) = self.edges.iter().find_map(|edge| edge.stranger) {
+            if self.have_changed_places(&wrong, fits) {
+                self.edges.iter_mut().for_each(|edge| edge.certain.clear());
+            }
             return Self { doubt: Some(Doubt::Stranger(label)), ..self };
         }
         let by_position = Self { edges: self.edges.each_ref().map(Edge::by_position), ..self };

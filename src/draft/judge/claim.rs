@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::includes::Assembled;
-use super::judge::numbers;
-use super::layout::{Edit, spliced};
-use super::prose::{Context, Prose};
+use super::value::numbers;
 use super::verdict::{Unreadable, Verdict};
 use crate::answer::{Answer, Datum, Status};
 use crate::diagnostic::{Diagnostic, Place, Source};
+use crate::draft::found::{Context, Edit, Prose, spliced};
+use crate::draft::includes::Assembled;
 use crate::number::Method;
 use crate::render::markdown;
 
@@ -60,7 +59,7 @@ impl Finding {
     }
 
     /// Points it, and its edits, at the file in which it was written.
-    pub(super) fn trace(&mut self, text: &Assembled) {
+    pub(crate) fn trace(&mut self, text: &Assembled) {
         let claim = match self {
             Self::Check(answer) => return text.trace(&mut answer.place),
             Self::Claim(claim) => claim,
@@ -90,7 +89,7 @@ impl Finding {
 
 impl Claim {
     /// A failed claim that has no figure yet.
-    pub(super) fn missing(place: Place, expression: &str, method: Method, edit: Edit) -> Self {
+    pub(super) fn missing(place: Place, expression: &str, method: Method, edit: Option<Edit>) -> Self {
         Self {
             status: Status::Fail,
             place,
@@ -101,12 +100,12 @@ impl Claim {
             value: None,
             wanted: None,
             note: None,
-            edits: vec![edit],
+            edits: Vec::from_iter(edit),
         }
     }
 
     /// Carries a verdict over from the prose to the draft.
-    pub(super) fn judged(
+    pub(crate) fn judged(
         verdict: Verdict,
         prose: &Prose,
         near: Place,
@@ -137,7 +136,7 @@ impl Claim {
     }
 
     /// Leaves a wrong figure to its author.
-    pub(super) fn unmended(self, why: &str) -> Self {
+    pub(crate) fn unmended(self, why: &str) -> Self {
         if self.status == Status::Fail {
             Self { wanted: None, edits: Vec::new(), note: Some(why.to_owned()), ..self }
         } else {
@@ -145,8 +144,14 @@ impl Claim {
         }
     }
 
+    /// A figure that differs from a value which may not be what its author meant.
+    pub(crate) fn doubt(&mut self, warning: &Diagnostic) {
+        (self.status, self.wanted, self.edits) = (Status::Undecided, None, Vec::new());
+        self.note = Some(format!("it is left as it is, because of a warning: {}", warning.message()));
+    }
+
     /// Whether a better method or more throws could change what is said of it.
-    pub(super) fn is_unsettled(&self) -> bool {
+    pub(crate) fn is_unsettled(&self) -> bool {
         self.status != Status::Pass && self.edits.is_empty() && self.method != Method::Exact
     }
 }
@@ -169,13 +174,13 @@ fn doubt(value: &Datum) -> String {
     format!("the error leaves it open; {way} may settle it, or allow for the error, as in 56% ± 1%")
 }
 
-pub(super) fn place(draft: &Source, range: Range<usize>) -> Place {
+pub(crate) fn place(draft: &Source, range: Range<usize>) -> Place {
     Place { source: draft.clone(), range }
 }
 
 impl Unreadable {
     /// `subject` is where the figure should be, such as "in this cell".
-    pub(super) fn diagnostic(&self, subject: &str, value: &Datum) -> Diagnostic {
+    pub(crate) fn diagnostic(&self, subject: &str, value: &Datum) -> Diagnostic {
         let (message, help) = match self {
             Self::NoFigure => (
                 format!("cannot read a figure {subject}"),

@@ -3,18 +3,17 @@
 use std::ops::Range;
 
 use super::figure::CLOSERS;
-use super::layout::Edit;
-use super::prose::Prose;
 use super::verdict::{FigureSite, Unreadable, Verdict};
 use crate::answer::{Datum, Status};
-use crate::render::words::single_spaced;
+use crate::draft::found::{Edit, Prose};
+use crate::render::words::{single_spaced, visible};
 
 const QUOTES: [(char, char); 6] = [('"', '"'), ('\'', '\''), ('“', '”'), ('„', '“'), ('‘', '’'), ('«', '»')];
 
 /// Letter case and spacing are the author's to choose, as in `D8` or at the start of a sentence.
 pub(super) fn judge_words(prose: &Prose, value: &Datum, site: FigureSite) -> Result<Verdict, Unreadable> {
     let text = prose.text().trim_end();
-    let mut truth = single_spaced(&value.cell(None));
+    let mut truth = visible(&single_spaced(&value.cell(None))).into_owned();
     let marked = match site {
         FigureSite::Cell { .. } => Some(text.len() - text.trim_start().len()..text.len()),
         FigureSite::Sentence { .. } => marked_end(prose, &truth),
@@ -42,7 +41,7 @@ fn same(printed: &str, truth: &str) -> bool {
 
 /// Without what Pandoc and word processors make of quotes, dots and dashes.
 fn as_typed(text: &str) -> String {
-    let text = single_spaced(text).to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\"");
+    let text = visible(&single_spaced(text)).to_lowercase().replace(['‘', '’'], "'").replace(['“', '”'], "\"");
     text.replace('…', "...").replace('—', "---").replace('–', "--")
 }
 

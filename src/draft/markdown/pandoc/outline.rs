@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::PLACE;
+use crate::draft::markdown::marks::{comment_code, shows_source, span_code};
 use crate::render::markdown::escape;
-use crate::rulebook::marks::{comment_code, shows_source, span_code};
 
 pub(super) fn write(blocks: &mut Value) -> String {
     let mut outline = Outline { text: String::new(), in_cell: false, notes: 0, in_note: false };

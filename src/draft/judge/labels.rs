@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use crate::render::words::picture;
+
 const DASHES: [char; 6] = ['-', '−', '–', '—', '‐', '‑'];
 
 /// A statement's rows, or its columns.
@@ -18,8 +20,8 @@ pub(super) struct Fit {
     /// The lines that each label stands for, if every line has one label. Labels that name nothing take the lines
     /// that are left, in order.
     pub lines: Option<Vec<Vec<usize>>>,
-    /// How many labels name a line.
-    pub named: usize,
+    /// Whether each label names a line.
+    pub named: Vec<bool>,
     /// Whether any of those only mentions it, as `2 hits` mentions 2.
     pub loose: bool,
     /// The first label that looks like a line's name, but is that of none.
@@ -39,7 +41,7 @@ impl Lines {
         // Two labels that mention the same number are no guide.
         self.fit_with(&index, labels, true).or_else(|| self.fit_with(&index, labels, false)).unwrap_or(Fit {
             lines: None,
-            named: 0,
+            named: vec![false; labels.len()],
             loose: false,
             stranger: None,
         })
@@ -47,7 +49,7 @@ impl Lines {
 
     fn fit_with(&self, index: &Index, labels: &[&str], loosely: bool) -> Option<Fit> {
         let mut taken = vec![false; self.names.len()];
-        let mut fit = Fit { lines: None, named: 0, loose: false, stranger: None };
+        let mut fit = Fit { lines: None, named: Vec::new(), loose: false, stranger: None };
         let mut found = Vec::new();
         for (at, label) in labels.iter().enumerate() {
             let lines = match index.meaning(label, &taken) {
@@ -65,11 +67,11 @@ impl Lines {
                 _ => Vec::new(),
             };
             lines.iter().for_each(|&line| taken[line] = true);
-            fit.named += usize::from(!lines.is_empty());
+            fit.named.push(!lines.is_empty());
             found.push(lines);
         }
         // Among texts that are spelt as in the list, one that is not has most likely left it.
-        if self.are_values && fit.named > 0 && !fit.loose && index.values.iter().all(Option::is_none) {
+        if self.are_values && fit.named.contains(&true) && !fit.loose && index.values.iter().all(Option::is_none) {
             fit.stranger = fit.stranger.or(found.iter().position(Vec::is_empty));
         }
         let mut left = (0..taken.len()).filter(|&line| !taken[line]);
@@ -197,7 +199,7 @@ pub(super) fn is_value(label: &str) -> bool {
 
 /// Without what is the author's to choose: letter case, spacing, the kind of dash, and the 1 of `1d6` or the plus of `+1`.
 fn spelling(label: &str) -> String {
-    let kept = label.chars().filter(|c| !c.is_whitespace() && !"_\"“”".contains(*c));
+    let kept = label.chars().filter(|c| !c.is_whitespace() && !"_\"“”".contains(*c)).map(picture);
     let text: String = kept.map(|c| if DASHES.contains(&c) { '-' } else { c }).flat_map(char::to_lowercase).collect();
     let idle = ["+", "1d"].iter().any(|start| text.strip_prefix(start).is_some_and(starts_with_digit));
     text[usize::from(idle)..].trim_end_matches(':').to_owned()

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// How text has to be written at some place in a draft for it to stay text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Context {
+pub(crate) enum Context {
     #[default]
     Markdown,
     Html,
@@ -13,7 +13,7 @@ pub(super) enum Context {
 
 /// The words of a paragraph or a cell, without their markup.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Prose {
+pub(crate) struct Prose {
     text: String,
     runs: Vec<Run>,
     /// How much markup has gone by. Text on either side of markup cannot be replaced as one.

@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use super::compare::{Agreement, compare_certainty, compare_figure, compare_small, first_figure};
 use super::figure::{self, Figure, Form};
-use super::prose::Prose;
 use super::verdict::{FigureSite, Unreadable, Verdict};
 use super::wording::{judge_dice, judge_words};
 use crate::answer::{Datum, Status};
+use crate::draft::found::Prose;
 use crate::eval::cell::is_die;
 use crate::number::Number;
 
@@ -43,7 +43,7 @@ pub(super) fn first_text(value: &Datum, digits: Option<u32>) -> String {
     }
 }
 
-pub(super) fn judge(prose: &Prose, value: &Datum, site: FigureSite) -> Result<Verdict, Unreadable> {
+pub(crate) fn judge(prose: &Prose, value: &Datum, site: FigureSite) -> Result<Verdict, Unreadable> {
     match (judge_figure(prose, value, site), value) {
         (Err(why), Datum::Distribution(roll)) => {
             roll.notation.as_ref().and_then(|notation| judge_dice(prose, notation)).ok_or(why)
@@ -97,7 +97,9 @@ fn judge_figure(prose: &Prose, value: &Datum, site: FigureSite) -> Result<Verdic
             }
         }
     }
-    Ok(verdict(figures[0].range.start..figures[figures.len() - 1].range.end, agreement.into_iter()))
+    let end = figures[figures.len() - 1].range.end;
+    let bracket = usize::from(figures.len() > 1 && text[end..].starts_with(')'));
+    Ok(verdict(figures[0].range.start..end + bracket, agreement.into_iter()))
 }
 
 /// The verdict on a dash, or on a word such as "never", if that is the figure.

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::layout::Edit;
 use crate::answer::Status;
+use crate::draft::found::Edit;
 
 /// Where a figure stands.
 #[derive(Clone, Copy)]
-pub(super) enum FigureSite {
+pub(crate) enum FigureSite {
     /// Before a comment, which a percent sign may follow.
     Sentence { percent_follows: bool },
     /// In a table, whose other cells may show that its chances are percentages.
@@ -16,7 +16,7 @@ pub(super) enum FigureSite {
 
 /// Its ranges count in the prose that was judged.
 #[derive(Debug)]
-pub(super) struct Verdict {
+pub(crate) struct Verdict {
     pub status: Status,
     pub figure: Range<usize>,
     /// The first number at fault, or else the whole figure.
@@ -38,7 +38,7 @@ impl Verdict {
 
 /// Why there is no verdict.
 #[derive(Debug)]
-pub(super) enum Unreadable {
+pub(crate) enum Unreadable {
     NoFigure,
     /// The value is this many numbers.
     NoFigures(usize),

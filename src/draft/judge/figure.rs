@@ -65,12 +65,12 @@ pub(super) struct Figure {
 }
 
 /// Whether the text after a comment goes on with the figure's percent sign.
-pub(super) fn starts_with_percent(text: &str) -> bool {
+pub(crate) fn starts_with_percent(text: &str) -> bool {
     let text = text.trim_start_matches([' ', '\u{a0}', '\u{202f}', '*', '_', '=']);
     PERCENT.iter().any(|sign| text.starts_with(sign))
 }
 
-pub(super) fn is_dash(text: &str) -> bool {
+pub(crate) fn is_dash(text: &str) -> bool {
     DASHES.contains(&text.trim())
 }
 

@@ -6,10 +6,12 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::layout::{Edit, is_blank, line_above, line_at, line_break, line_start, next_line, spliced};
-use super::reading::{Filling, Reading};
+use super::layout::{is_blank, line_above, line_at, line_break, line_start, next_line};
+use super::tables::markdown_of;
 use crate::answer::{Answer, Body};
 use crate::diagnostic::Source;
+use crate::draft::found::{Edit, spliced};
+use crate::draft::reading::{Filling, Reading};
 use crate::render::markdown::escape;
 use crate::render::{self, Style};
 
@@ -69,7 +71,7 @@ impl Reading {
                 Filling::Span(value) => span(text, range, value),
                 Filling::Claim => claim(text, range),
                 Filling::Statements { table: None } => removal(text, range),
-                Filling::Statements { table: Some(table) } => block(text, range, false, table),
+                Filling::Statements { table: Some(table) } => block(text, range, false, &markdown_of(table)),
             });
         }
         spliced(text, &edits)

@@ -10,8 +10,9 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::fill::{Plot, printed};
-use super::reading::{Filling, Reading};
+use super::tables::markdown_of;
 use crate::diagnostic::{Diagnostic, Source};
+use crate::draft::reading::{Filling, Reading};
 use crate::render::Style;
 use nodes::Writer;
 
@@ -76,7 +77,7 @@ fn fill(value: &mut Value, reading: &Reading, style: &Style, writer: &Writer) {
                     }
                     Some(Filling::Span(text)) => items.extend(nodes::words(text)),
                     Some(Filling::Statements { table: Some(table) }) if item["t"] == "RawBlock" => {
-                        items.extend(writer.blocks(table));
+                        items.extend(writer.blocks(&markdown_of(table)));
                     }
                     Some(Filling::Claim | Filling::Statements { .. }) => {}
                     None => {

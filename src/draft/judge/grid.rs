@@ -1,25 +1,25 @@
 //! Holds a draft's table to a `table` statement, cell by cell.
 
 use std::iter::once;
+use std::ops::Range;
 
 use super::arrangement::{Arrangement, Doubt, Position};
+use super::claim::{Claim, place};
 use super::figure::{certainty, is_dash};
-use super::finding::{Claim, place};
-use super::judge::{judge, numbers, percent_votes};
 use super::labels::Lines;
-use super::layout::{line_at, spliced};
-use super::prose::Prose;
-use super::scan::{Cell, Row};
+use super::value::{first_text, judge, numbers, percent_votes};
 use super::verdict::{FigureSite, Unreadable, Verdict};
 use super::wording::{is_dice, judge_words};
 use crate::answer::{Answer, Datum, Status, Table};
 use crate::diagnostic::{Diagnostic, Source};
+use crate::draft::found::{Cell, NewTable, Pen, Piece, Prose, Row, spliced};
 use crate::render::wording::Wording;
-use crate::render::words::single_spaced;
+use crate::render::words::{single_spaced, visible};
 
 /// A `table` statement's result, in the draft that claims it.
-pub(super) struct Grid<'a> {
+pub(crate) struct Grid<'a> {
     pub draft: &'a Source,
+    pub pen: &'a dyn Pen,
     pub answer: &'a Answer,
     pub table: &'a Table,
     /// What each cell works out.
@@ -30,6 +30,10 @@ pub(super) struct Grid<'a> {
     pub wording: &'a Wording<'a>,
     /// For each column, whether the statement leaves the form of its figures to the draft.
     pub plain: Vec<bool>,
+    /// Whether some sheet has a blank cell whose row and column are both among these names.
+    pub is_blank: &'a dyn Fn(&[String]) -> bool,
+    /// The field that each column reads, where it is a field and no more.
+    pub fields: &'a [Option<String>],
 }
 
 /// A draft's table, with each of its cells paired with the statement's.
@@ -64,10 +68,13 @@ impl Grid<'_> {
         if self.joins_otherwise(&paired)
             && let Some(at) = claims.iter().position(|claim| matches!(claim, Ok(claim) if claim.status == Status::Fail))
         {
-            let note = Some("the table's ranges change too".to_owned());
-            return vec![claims.swap_remove(at).map(|claim| Claim { edits: vec![self.rejoined(rows)], note, ..claim })];
+            // A header that has nothing to do with the rows stays.
+            let edit = self.pen.replace_rows(self.draft.text(), rows, &self.new_table(), !self.answer.look.sideways);
+            let by_hand = if edit.is_some() { "" } else { ", so change them by hand" };
+            let (edits, note) = (Vec::from_iter(edit), Some(format!("the table's ranges change too{by_hand}")));
+            return vec![claims.swap_remove(at).map(|claim| Claim { edits, note, ..claim })];
         }
-        claims.extend(self.warning(&paired.arrangement).map(Err));
+        claims.extend(self.warning(&paired.arrangement, rows[0].range.clone()).map(Err));
         claims
     }
 
@@ -144,10 +151,10 @@ impl Grid<'_> {
             let agree = claims.iter().all(|claim| claim.wanted == claims[0].wanted);
             let first = |status| claims.iter().position(|claim| claim.status == status);
             let claim = claims.swap_remove(first(Status::Fail).or(first(Status::Undecided)).unwrap_or(0));
-            match paired.arrangement.doubt {
-                Some(_) => claim.unmended("it may be in another cell's place, so it is left as it is"),
-                None if !agree => claim.unmended("the values that this cell stands for differ, so part them by hand"),
-                None => claim,
+            match paired.arrangement.doubts(at) {
+                true => claim.unmended("it may be in another cell's place, so it is left as it is"),
+                false if !agree => claim.unmended("the values that this cell stands for differ, so part them by hand"),
+                false => claim,
             }
         }))
     }
@@ -158,7 +165,7 @@ impl Grid<'_> {
         let (text, whole) = (prose.text().trim(), prose.trimmed());
         let claim = if text.is_empty()
             && !self.new_figure(cell.0, cell.1).trim().is_empty()
-            && !(is_zero(value) && paired.has_figures)
+            && !(paired.has_figures && (is_zero(value) || self.is_blank_in_sheet(cell)))
         {
             self.fill(own, value, self.text_for(paired, at, cell))
         } else {
@@ -176,6 +183,56 @@ impl Grid<'_> {
         Ok(Claim { variables: self.variables(cell.0, cell.1), ..claim })
     }
 
+    /// Whether the value only fills a blank, as `defaults` does, which a printed roster shows as a dash.
+    fn is_blank_in_sheet(&self, (row, column): Position) -> bool {
+        let axes = [
+            self.table.rows.get(row),
+            self.table.columns.get(column).filter(|_| self.table.column_name.is_some() || self.fields.is_empty()),
+        ];
+        let names = axes.into_iter().flatten().filter_map(|value| match value {
+            Datum::Record(fields) => {
+                fields.iter().find(|(_, field)| matches!(field, Datum::Text(_))).map(|it| it.1.to_string())
+            }
+            other => Some(other.to_string()),
+        });
+        let field = self.fields.get(column).or(self.fields.first()).cloned().flatten();
+        (self.is_blank)(&names.chain(field).collect::<Vec<_>>())
+    }
+
+    /// What a cell says when nothing in the draft gives it a form.
+    fn new_figure(&self, row: usize, column: usize) -> String {
+        match self.plain[column] {
+            true => first_text(&self.table.cells[row][column], self.digits),
+            false => self.wording.figure(row, column),
+        }
+    }
+
+    pub fn new_table(&self) -> NewTable {
+        let mut columns = self.wording.columns(true, &|row, column| self.new_figure(row, column));
+        // A backslash would need an escape, which reads badly in a draft.
+        if self.answer.look.headings.is_empty() {
+            columns[0].0 = columns[0].0.replace('\\', "/");
+        }
+        NewTable { title: self.answer.look.title.clone(), columns }
+    }
+
+    fn fill(&self, cell: &Cell, value: &Datum, wanted: String) -> Claim {
+        let edit = self.pen.fill(self.draft.text(), cell, &wanted);
+        let claim = Claim::missing(place(self.draft, cell.range.clone()), self.expression, self.answer.method, edit);
+        Claim { value: Some(value.clone()), wanted: Some(wanted), ..claim }
+    }
+
+    /// The claim that a table is missing below `comment`, with the edit that writes it.
+    pub fn write_below(&self, comment: &Piece, table: &NewTable) -> Claim {
+        let place = &self.answer.place;
+        Claim::missing(
+            place.clone(),
+            place.text(),
+            self.answer.method,
+            self.pen.add_table(self.draft.text(), comment, table),
+        )
+    }
+
     fn has_format(&self, (_, column): Position) -> bool {
         !self.answer.look.formats.is_empty() && !self.plain[column]
     }
@@ -183,6 +240,9 @@ impl Grid<'_> {
     /// What `render` would write is right. Where the statement gives a form, a wrong figure is mended in that.
     fn verdict(&self, prose: &Prose, cell: Position, site: FigureSite) -> Result<Verdict, Unreadable> {
         let (text, value) = (prose.text().trim(), self.value(cell));
+        if is_dash(text) && self.is_blank_in_sheet(cell) {
+            return Ok(Verdict::on(prose.trimmed(), None));
+        }
         let verdict = judge(prose, value, site);
         if verdict.as_ref().is_ok_and(|verdict| verdict.status == Status::Pass) {
             return verdict;
@@ -193,14 +253,14 @@ impl Grid<'_> {
         let is_ours = self.has_format(cell) && is_bare
             || self.answer.look.zero.as_deref() == Some(text)
             || !self.plain[cell.1] && (numbers(value).is_none() || is_dice(text, self.answer.look.dice.as_deref()));
-        match text == single_spaced(&printed) {
+        match text == visible(&single_spaced(&printed)) {
             true => Ok(Verdict::on(prose.trimmed(), None)),
             false if is_wrong && is_ours => Ok(Verdict::on(prose.trimmed(), Some(printed))),
             false => verdict,
         }
     }
 
-    fn warning(&self, arrangement: &Arrangement) -> Option<Diagnostic> {
+    fn warning(&self, arrangement: &Arrangement, header: Range<usize>) -> Option<Diagnostic> {
         const SAY_WHICH: &str =
             "label the table as the statement does, or give your labels there: rows: [\"Levy\", \"Veteran\"]";
         let stranger = |cell: &Cell| {
@@ -213,7 +273,7 @@ impl Grid<'_> {
             Some(Doubt::Stranger(cell)) => stranger(cell),
             Some(Doubt::Order) => {
                 Diagnostic::warning("the table's figures fit these rows and columns in another order")
-                    .at(self.answer.place.clone())
+                    .at(place(self.draft, header))
             }
             None => stranger(arrangement.false_label()?),
         };
@@ -232,7 +292,7 @@ impl Grid<'_> {
             return error.at(self.answer.place.clone()).with_help(format!("make the two agree, {rewrite}"));
         };
         let (has, wanted) = (counted(row.cells.len(), "column"), counted(width - 1, "figure"));
-        let line = row.range.start..row.range.start + line_at(self.draft.text(), row.range.start).len();
+        let line = row.range.start..row.range.start + self.draft.text()[row.range.clone()].trim_end().len();
         Diagnostic::error(format!("this row of the table has {has}, but needs {width}: a label and {wanted}"))
             .at(place(self.draft, line))
             .with_help(format!("give the header and every row {width} columns, {rewrite}"))

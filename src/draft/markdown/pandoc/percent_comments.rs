@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::diagnostic::Diagnostic;
-use crate::rulebook::marks::{CLOSE, OPEN, labelled_code};
+use crate::draft::markdown::marks::{CLOSE, OPEN, labelled_code};
 
 pub(super) fn restore(value: &mut Value) -> Result<(), Diagnostic> {
     match value {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::layout::DIALECT;
-use super::scan::Piece;
+use crate::draft::found::Piece;
 
 /// Marks the pieces in footnotes, and sorts all of them so that a footnote follows the paragraph, heading or table
 /// that first cites it. `start` is where the Markdown starts in `text`.

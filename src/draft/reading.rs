@@ -4,23 +4,18 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::figure::starts_with_percent;
-use super::finding::{Claim, Finding, place};
-use super::grid::Grid;
+use super::doubts::Doubts;
+use super::found::{Below, Edit, Kind, NewTable, Pen, Piece, Prose, spliced};
 use super::includes::Assembled;
-use super::judge::judge;
-use super::layout::{Edit, spliced};
-use super::prose::Prose;
-use super::scan::{Below, Kind, Piece, scan};
-use super::verdict::FigureSite;
+use super::judge::{Claim, FigureSite, Finding, Grid, Verdict, is_dash, judge, place, starts_with_percent};
 use crate::answer::{Answer, Body, Datum, Event, Look, Status};
 use crate::diagnostic::{Cause, Diagnostic, Place, Severity, Source, Span};
 use crate::number::Method;
 use crate::render::wording::Wording;
 use crate::render::words::single_spaced;
 use crate::script::{Excerpt, Session, Thoroughness, with_room};
-use crate::syntax;
 use crate::syntax::ast::{Binder, Expr, ExprKind, Format, Stmt, StmtKind};
+use crate::syntax::{self, TokenKind};
 
 /// What came of reading one file.
 #[derive(Debug, Default)]
@@ -44,9 +39,9 @@ pub(super) enum Filling {
     },
     Span(String),
     Claim,
-    /// With the Markdown of a table that the draft lacks.
+    /// With a table that the draft lacks.
     Statements {
-        table: Option<String>,
+        table: Option<NewTable>,
     },
 }
 
@@ -60,20 +55,28 @@ impl Reading {
     }
 
     /// `digits` fixes the decimal places of figures that the author gave no form for.
-    pub fn of_draft(draft: &Source, session: &mut Session, digits: Option<u32>) -> Self {
-        let text = match Assembled::of(draft, session.files().as_deref()) {
-            Ok(text) => text,
-            Err(error) => return Self { diagnostics: vec![error], ..Self::default() },
-        };
-        let mut reader = Reader { text: &text, draft: &text.whole, session, digits, reading: Self::default() };
-        let outcome = with_room(|| reader.read_all(&scan(text.whole.text())));
-        let mut reading = reader.reading;
+    pub fn of_draft(
+        text: Assembled,
+        pieces: &[Piece],
+        pen: &dyn Pen,
+        session: &mut Session,
+        digits: Option<u32>,
+    ) -> Self {
+        let (reading, doubts) = Default::default();
+        let mut reader = Reader { text: &text, draft: &text.whole, pen, session, digits, reading, doubts };
+        let outcome = with_room(|| reader.read_all(pieces));
+        let Reader { mut reading, doubts, .. } = reader;
+        doubts.cast(&text.whole, &reading.diagnostics, &mut reading.findings);
         reading.diagnostics.extend(outcome.err());
         reading.fillings.sort_by_key(|(range, _)| range.start);
         reading.findings.iter_mut().for_each(|finding| finding.trace(&text));
         reading.answers.iter_mut().for_each(|answer| text.trace(&mut answer.place));
         reading.diagnostics.iter_mut().for_each(|diagnostic| text.trace_diagnostic(diagnostic));
         Self { text: Some(text), ..reading }
+    }
+
+    pub fn refused(error: Diagnostic) -> Self {
+        Self { diagnostics: vec![error], ..Self::default() }
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -122,9 +125,11 @@ struct Reader<'a> {
     text: &'a Assembled,
     /// The whole of that text.
     draft: &'a Source,
+    pen: &'a dyn Pen,
     session: &'a mut Session,
     digits: Option<u32>,
     reading: Reading,
+    doubts: Doubts,
 }
 
 impl Reader<'_> {
@@ -137,6 +142,7 @@ impl Reader<'_> {
                 Err(error) if piece.in_footnote && error.0.cause != Cause::Interrupted => {
                     self.reading.findings.truncate(findings);
                     self.reading.answers.truncate(answers);
+                    self.doubts.forget_from(findings);
                     waiting.push(piece);
                 }
                 outcome => outcome?,
@@ -159,7 +165,8 @@ impl Reader<'_> {
                 Filling::Span(format.map_or_else(|| value.in_text(self.digits), |format| value.formatted(format)))
             }
             Kind::Claim(before) => {
-                self.settle(|reader, thoroughness| reader.claim(piece, before, thoroughness))?;
+                let code = place(self.draft, piece.code_start..piece.code_start + piece.code.len());
+                self.settle(&code, |reader, thoroughness| reader.claim(piece, before, thoroughness))?;
                 Filling::Claim
             }
             Kind::Statements(below) => Filling::Statements { table: self.statements(piece, below)? },
@@ -190,6 +197,9 @@ impl Reader<'_> {
     fn execute(&mut self, statements: &[Stmt], thoroughness: Thoroughness) -> Result<Vec<Answer>, Diagnostic> {
         let mut answers = Vec::new();
         for statement in statements {
+            if matches!(statement.kind, StmtKind::UseFile(_) | StmtKind::UseLibrary(_)) {
+                self.doubts.note_use(self.session.sources().place(statement.span));
+            }
             let moved = self.used_from_its_own_file(statement);
             self.session.execute(moved.as_ref().unwrap_or(statement), thoroughness, &mut |mut event| {
                 if let Event::Answer(answer) = &mut event {
@@ -229,6 +239,7 @@ impl Reader<'_> {
     /// Judges once, and again with the utmost care if an error left something open.
     fn settle(
         &mut self,
+        code: &Place,
         mut judge: impl FnMut(&mut Self, Thoroughness) -> Result<Judged, Diagnostic>,
     ) -> Result<(), Diagnostic> {
         let mut judged = judge(self, Thoroughness::Usual)?;
@@ -241,11 +252,16 @@ impl Reader<'_> {
             }
             self.reading.diagnostics.truncate(warned);
         }
+        let first = self.reading.findings.len();
+        let is_stale = judged.iter().flatten().any(|claim| claim.status == Status::Fail);
         for result in judged {
             match result {
                 Ok(claim) => self.reading.findings.push(Finding::Claim(claim)),
                 Err(unreadable) => self.reading.diagnostics.push(unreadable),
             }
+        }
+        if is_stale {
+            self.doubts.note_stale(first..self.reading.findings.len(), self.session.grounds(code));
         }
         Ok(())
     }
@@ -253,7 +269,11 @@ impl Reader<'_> {
     fn claim(&mut self, piece: &Piece, before: &Prose, thoroughness: Thoroughness) -> Result<Judged, Diagnostic> {
         let (value, method, _) = self.evaluate(piece, thoroughness)?;
         let percent_follows = starts_with_percent(&self.draft.text()[piece.range.end..]);
-        Ok(vec![match judge(before, &value, FigureSite::Sentence { percent_follows }) {
+        let verdict = match is_dash(before.text()) && self.session.has_blank_cell(&cell_named_by(&piece.code)) {
+            true => Ok(Verdict::on(before.trimmed(), None)),
+            false => judge(before, &value, FigureSite::Sentence { percent_follows }),
+        };
+        Ok(vec![match verdict {
             Ok(verdict) => {
                 Ok(Claim::judged(verdict, before, self.place(piece), &single_spaced(&piece.code), &value, method))
             }
@@ -262,7 +282,7 @@ impl Reader<'_> {
     }
 
     /// Gives the table, if the comment asks for one that the draft lacks.
-    fn statements(&mut self, piece: &Piece, below: &Below) -> Result<Option<String>, Diagnostic> {
+    fn statements(&mut self, piece: &Piece, below: &Below) -> Result<Option<NewTable>, Diagnostic> {
         let mut statements = self.parse(piece)?;
         let table = statements.pop_if(|last| matches!(last.kind, StmtKind::Table { .. }));
         self.refuse_printing(&statements)?;
@@ -274,14 +294,17 @@ impl Reader<'_> {
         let start = cell.span.range().start.saturating_sub(piece.code_start);
         let expression = single_spaced(piece.code.get(start..start + cell.span.range().len()).unwrap_or_default());
         let mut missing = None;
-        self.settle(|reader, thoroughness| {
+        let (code, fields) = (self.session.sources().place(statement.span), &fields_read(cell));
+        self.settle(&code, |reader, thoroughness| {
             let answers = reader.execute(std::slice::from_ref(statement), thoroughness)?;
             let Some(answer @ Answer { body: Body::Table(table), .. }) = answers.last() else { return Ok(Vec::new()) };
             let (draft, digits) = (reader.draft, reader.digits);
             let wording = &Wording::new(table, &answer.look, digits);
             let plain = (0..table.columns.len()).map(|column| wording.is_plain(column)).collect();
+            let is_blank = &|names: &[String]| reader.session.has_blank_cell(names);
+            let (pen, expression, spellings) = (reader.pen, &expression, &spellings);
             let grid =
-                Grid { draft, answer, table, expression: &expression, spellings: &spellings, digits, wording, plain };
+                Grid { draft, pen, answer, table, expression, spellings, digits, wording, plain, is_blank, fields };
             let refusal =
                 |message: &str, at: Place, help: &str| vec![Err(Diagnostic::error(message).at(at).with_help(help))];
             Ok(match below {
@@ -296,7 +319,7 @@ impl Reader<'_> {
                     "move the comment down, to the line above the table",
                 ),
                 Below::Captioned(..) | Below::Other => {
-                    vec![Ok(grid.write_below(piece, missing.insert(grid.markdown())))]
+                    vec![Ok(grid.write_below(piece, missing.insert(grid.new_table())))]
                 }
                 Below::HtmlTable => refusal(
                     "the table below this comment is in HTML",
@@ -360,4 +383,22 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+/// For each column, the field that it shows, if it shows one as it is. None are listed where the columns' own names tell.
+fn fields_read(cell: &Expr) -> Vec<Option<String>> {
+    let field =
+        |expr: &Expr| if let ExprKind::Field { field, .. } = &expr.kind { Some(field.name.clone()) } else { None };
+    match &cell.kind {
+        ExprKind::Record(columns) => columns.iter().map(|(_, column)| field(column)).collect(),
+        ExprKind::Name(_) | ExprKind::Index { .. } => Vec::new(),
+        _ => vec![field(cell)],
+    }
+}
+
+/// The row and the column in `units["Levy"].Save`.
+fn cell_named_by(code: &str) -> Vec<String> {
+    let tokens = syntax::tokens(code);
+    let names = tokens.iter().filter(|token| token.kind == TokenKind::Text).chain(tokens.last());
+    names.map(|token| code[token.range.clone()].trim_matches('"').to_owned()).collect()
 }

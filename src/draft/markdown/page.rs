@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd, html};
 
 use super::fill::data_url;
-use super::layout::{DIALECT, Edit, body_start, spliced, with_line_feeds};
+use super::layout::{DIALECT, body_start, with_line_feeds};
 use super::obsidian::highlights;
+use crate::draft::found::{Edit, spliced};
 
 const STYLE: &str = include_str!("page.css");
 
@@ -40,8 +41,41 @@ pub(crate) fn page(markdown: &str, name: &str, read_image: &mut dyn FnMut(&str) 
     if setting(front_matter, "title").is_some_and(|title| Some(title) != first_heading.as_deref()) {
         page += &format!("<header>{title}</header>\n");
     }
-    html::push_html(&mut page, events.into_iter().flat_map(with_scrolling_tables));
-    page + "</main>\n</body>\n</html>\n"
+    let mut content = String::new();
+    html::push_html(&mut content, events.into_iter().flat_map(with_scrolling_tables));
+    page + &without_comments(&content) + "</main>\n</body>\n</html>\n"
+}
+
+/// The author's notes are not for players, who can read a page's source.
+fn without_comments(html: &str) -> String {
+    /// In these, as in a browser, `<!--` starts no comment.
+    const LITERAL: [&str; 3] = ["script", "style", "textarea"];
+    let (lower, mut kept, mut done, mut at) = (html.to_ascii_lowercase(), String::new(), 0, 0);
+    while let Some(start) = lower[at..].find('<').map(|found| at + found) {
+        let rest = &lower[start + 1..];
+        let past = |end: &str| rest.find(end).map_or(html.len(), |found| start + 1 + found + end.len());
+        at = LITERAL.iter().find(|name| rest.starts_with(**name)).map_or(start + 1, |name| past(&format!("</{name}")));
+        if rest.starts_with("!--") {
+            kept += &html[done..start];
+            at = past("-->");
+            done = at;
+        }
+    }
+    kept + &html[done..]
+}
+
+/// The path of each picture, whether Markdown, HTML or Obsidian shows it.
+pub(crate) fn images(draft: &str) -> Vec<String> {
+    let draft = with_line_feeds(draft);
+    let linked = Parser::new_ext(&draft, DIALECT).filter_map(|event| match event {
+        Event::Start(Tag::Image { dest_url, .. }) => Some(dest_url.into_string()),
+        _ => None,
+    });
+    let marked = ["src=", "![["].into_iter().flat_map(|mark| draft.split(mark).skip(1));
+    let marked =
+        marked.filter_map(|rest| rest.trim_start_matches(['"', '\'']).split(['"', '\'', '>', ']', '|']).next());
+    let paths = linked.chain(marked.map(str::to_owned)).filter(|path| image_type(path).is_some());
+    paths.map(|path| percent_encoding::percent_decode_str(&path).decode_utf8_lossy().into_owned()).collect()
 }
 
 /// A paragraph that is all bold, straight above a table, becomes its caption.

@@ -1,7 +1,5 @@
 //! The lines of a draft: front matter, line endings, and the margins of lists and quotes.
 
-use std::ops::Range;
-
 use pulldown_cmark::Options;
 
 /// The Markdown that drafts are written in.
@@ -12,26 +10,6 @@ pub(super) const DIALECT: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_HEADING_ATTRIBUTES);
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
-
-/// New text for a stretch of a draft.
-#[derive(Clone, Debug)]
-pub(crate) struct Edit {
-    pub range: Range<usize>,
-    pub text: String,
-}
-
-/// `text` with the edits made. They must not overlap.
-pub(super) fn spliced<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
-    let mut edits: Vec<_> = edits.into_iter().collect();
-    edits.sort_by_key(|edit| (edit.range.start, edit.range.end));
-    let (mut result, mut done) = (String::with_capacity(text.len()), 0);
-    for edit in edits {
-        result += &text[done..edit.range.start.max(done)];
-        result += &edit.text;
-        done = edit.range.end.max(done);
-    }
-    result + &text[done..]
-}
 
 /// Where the Markdown starts, after any byte-order mark and front matter. The parser's own option for front matter
 /// would also swallow whatever stands between two rules further down.

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::finding::{Claim, Finding};
+use super::claim::{Claim, Finding};
 use crate::answer::{Body, Datum, Status};
 use crate::number::Method;
-use crate::render::words::one_line;
+use crate::render::words::{one_line, visible};
 use crate::render::{self, Paint, Style};
 
 impl Finding {
@@ -49,12 +49,20 @@ impl Finding {
 impl Claim {
     fn details(&self, style: &Style, fixed: bool) -> Vec<String> {
         let Some(value) = &self.value else {
-            let said = if fixed { "wrote the missing table" } else { "there is no table below it; --fix writes one" };
-            return vec![said.to_owned()];
+            let said = match self.edits.is_empty() {
+                _ if fixed => "wrote the missing table",
+                true => "there is no table below it",
+                false => "there is no table below it; --fix writes one",
+            };
+            return [said.to_owned()].into_iter().chain(self.note.clone()).collect();
         };
         let printed = if self.printed.is_empty() { "nothing" } else { &self.printed };
         let truth = value.cell(style.digits);
-        let beside = |wanted: &str| if wanted == truth { String::new() } else { format!(" ({truth})") };
+        let beside = |wanted: &str| match wanted.ends_with(')') {
+            _ if wanted == visible(&truth) => String::new(),
+            true => format!("; it is {truth}"),
+            false => format!(" ({truth})"),
+        };
         let change = match &self.wanted {
             Some(wanted) if fixed => format!("{printed} → {wanted}{}", beside(wanted)),
             Some(wanted) => format!("printed {printed}, should be {wanted}{}", beside(wanted)),
@@ -70,7 +78,7 @@ impl Claim {
             "kind": "check", "source": self.expression, "status": status,
             "file": file, "line": line, "column": column, "method": self.method.name(), "printed": self.printed,
         });
-        let numbers = self.value.as_ref().and_then(super::judge::numbers).unwrap_or_default();
+        let numbers = self.value.as_ref().and_then(super::value::numbers).unwrap_or_default();
         let value = match (&self.value, &numbers[..]) {
             (Some(Datum::Distribution(_)), [one]) => Some(Datum::Number(one.clone())),
             (Some(Datum::Distribution(_)), [_, ..]) => {

@@ -6,9 +6,9 @@ use std::ops::Range;
 use dashu_int::IBig;
 
 use super::figure::{Bound, Form, Term};
-use super::layout::Edit;
 use super::numeral::Numeral;
 use super::verdict::FigureSite;
+use crate::draft::found::Edit;
 use crate::number::Number;
 use crate::number::fraction::{self, Fraction, compare, round_scaled, ten_to, whole};
 
@@ -105,8 +105,8 @@ fn compare_terms(terms: &[Term], truths: &[Number], site: FigureSite) -> Vec<Agr
     let in_percent = matches!(site, FigureSite::Cell { in_percent: true });
     let compare_term = |term: &Term, truth: &Number, scale: i64| {
         let mut agreement = compare_term(term, truth, scale);
-        if let (Agreement::Mendable(edits), FigureSite::Cell { .. }, 100) = (&mut agreement, site, scale)
-            && let (Some(edit), Some(bound)) = (edits.last_mut(), short_of_certainty(term, truth))
+        if let Agreement::Mendable(edits) = &mut agreement
+            && let (Some(edit), Some(bound)) = (edits.last_mut(), short_of_certainty(term, truth, scale))
         {
             edit.text = bound;
         }
@@ -127,15 +127,15 @@ fn compare_terms(terms: &[Term], truths: &[Number], site: FigureSite) -> Vec<Agr
     if rounded_whole || right(&percent) { percent } else { plain }
 }
 
-/// `<1` or `>99`, where a percentage in the term's form would promise a certainty.
-fn short_of_certainty(term: &Term, truth: &Number) -> Option<String> {
+/// `<1` or `>99`, where a chance in the term's form would promise a certainty.
+fn short_of_certainty(term: &Term, truth: &Number, scale: i64) -> Option<String> {
     let bounds = Bounds::of(truth);
-    let (low, high) = bounds.times(&whole(100)).rounded(term.numeral.places);
+    let (low, high) = bounds.times(&whole(scale)).rounded(term.numeral.places);
     let is_open = compare(&bounds.0, &whole(0)).is_gt() && compare(&bounds.1, &whole(1)).is_lt();
-    let hundred = ten_to(term.numeral.places + 2);
-    match truth.percent && term.tolerance.is_none() && is_open {
+    let certain = ten_to(term.numeral.places) * IBig::from(scale);
+    match truth.percent && term.tolerance.is_none() && is_open && !certain.is_one() {
         true if high.is_zero() => Some(format!("<{}", term.numeral.rewritten(&IBig::ONE))),
-        true if low == hundred => Some(format!(">{}", term.numeral.rewritten(&(hundred - 1)))),
+        true if low == certain => Some(format!(">{}", term.numeral.rewritten(&(certain - 1)))),
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use pulldown_cmark::{Alignment, Event, Parser, Tag};
 use serde_json::{Value, json};
 
-use crate::rulebook::layout::DIALECT;
+use crate::draft::markdown::layout::DIALECT;
 
 pub(super) struct Writer {
     /// Whether tables have the form that they had before Pandoc 2.10.

@@ -71,11 +71,9 @@ impl Search {
         let columns = match (&old.column_name, &old.columns[..], &new.columns[..]) {
             // The one column is named for the expression, however that is spaced.
             (None, [_], [_]) => vec![(String::new(), Some(0), Some(0))],
-            _ => aligned(old.columns.iter().map(Datum::to_string), new.columns.iter().map(Datum::to_string)),
+            _ => lined_up(&old.columns, &new.columns),
         };
-        for (row, old_row, new_row) in
-            aligned(old.rows.iter().map(Datum::to_string), new.rows.iter().map(Datum::to_string))
-        {
+        for (row, old_row, new_row) in lined_up(&old.rows, &new.rows) {
             for (column, old_column, new_column) in &columns {
                 let label = match &new.column_name {
                     Some(name) => format!("{} = {row}, {name} = {column}", new.row_name),
@@ -167,6 +165,19 @@ impl Search {
     fn note(&mut self, before: Option<Datum>, after: Option<Datum>, by: Option<Number>) {
         self.moves.push(Move { part: self.part.clone(), before, after, by });
     }
+}
+
+/// A table's rows or columns, by their labels; or by their places, where that pairs as many equal labels. So a row
+/// that was stepped from `d8` to `d10` is still itself.
+fn lined_up(old: &[Datum], new: &[Datum]) -> Vec<(String, Option<usize>, Option<usize>)> {
+    let [old, new] = [old, new].map(|labels| labels.iter().map(Datum::to_string).collect::<Vec<_>>());
+    let by_label = aligned(old.iter().cloned(), new.iter().cloned());
+    let paired = by_label.iter().filter(|(_, before, after)| before.is_some() && after.is_some()).count();
+    if old.len() != new.len() || old.iter().zip(&new).filter(|(old, new)| old == new).count() < paired {
+        return by_label;
+    }
+    let label = |(old, new): (&String, String)| if *old == new { new } else { format!("{new} (was {old})") };
+    old.iter().zip(new).map(label).enumerate().map(|(index, label)| (label, Some(index), Some(index))).collect()
 }
 
 /// Each label of either side, with its index on each. A label that repeats is matched in order.

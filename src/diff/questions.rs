@@ -1,5 +1,7 @@
 //! The questions that files ask, known by what they say and not by where they stand.
 
+use std::mem::{Discriminant, discriminant};
+
 use crate::answer::{Answer, Body, Datum, Status};
 use crate::diagnostic::Place;
 use crate::draft::Draft;
@@ -18,7 +20,9 @@ pub struct Questions(pub(super) Vec<Question>);
 pub(super) struct Question {
     pub file: String,
     /// Its [`spelling`].
-    code: String,
+    pub code: String,
+    /// Those of the loops round it, with their values.
+    pub variables: String,
     /// The same however it is spaced, commented or capitalised.
     pub identity: String,
     /// What it keeps through an edit: a check its label, a table its cell.
@@ -33,6 +37,15 @@ pub(super) enum Outcome {
     Answer(Box<Answer>),
     /// Whether a draft's printed figure is right. The true one is a question of its own.
     Claim(Status),
+}
+
+/// Only answers of one sort are worth comparing.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Sort {
+    PrintedFigure,
+    Chance,
+    Value(Discriminant<Datum>),
+    Other(Discriminant<Body>),
 }
 
 impl Questions {
@@ -56,6 +69,7 @@ impl Questions {
                 file: file.to_owned(),
                 identity: format!("claim {code}"),
                 code,
+                variables: String::new(),
                 likeness: None,
                 title: format!("the printed figure for {title}"),
                 place: claim.place().clone(),
@@ -68,6 +82,15 @@ impl Questions {
 }
 
 impl Question {
+    pub fn sort(&self) -> Sort {
+        let Outcome::Answer(answer) = &self.outcome else { return Sort::PrintedFigure };
+        match &answer.body {
+            Body::Value(Datum::Number(number)) if number.percent => Sort::Chance,
+            Body::Value(datum) => Sort::Value(discriminant(datum)),
+            body => Sort::Other(discriminant(body)),
+        }
+    }
+
     pub fn of(file: &str, answer: Answer) -> Self {
         let code = spelling(answer.place.text());
         let (kind, likeness, label) = match &answer.body {
@@ -87,6 +110,7 @@ impl Question {
             code,
             likeness: likeness.map(|likeness| format!("{kind} {likeness}{when}")),
             title: format!("{}{written}{when}", if kind == "explain" { "explain " } else { "" }),
+            variables: when,
             place: answer.place.clone(),
             outcome: Outcome::Answer(Box::new(answer)),
         }

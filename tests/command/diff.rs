@@ -87,6 +87,30 @@ fn checks_and_questions_come_and_go() {
 }
 
 #[test]
+fn a_reworded_question_is_compared_with_its_own_earlier_self() {
+    let new = "bonus = 1\nmean(2d6 + bonus)\nP(d6 + bonus >= 4)";
+    let found = changes(&diff("P(d6 >= 4)\nmean(2d6)", new, JSON));
+    assert_eq!(found.iter().flat_map(figures).collect::<Vec<_>>(), [": 7 8", ": 1/2 2/3"]);
+    assert_eq!(found[0]["source"], "mean(2d6 + bonus), which was mean(2d6)");
+    assert_mentions(&diff("P(d6 >= 4)", "mean(d6 >= 4) + 1", &[]).out, &["Added", "Removed"]);
+    assert_mentions(&diff("P(d6 >= 4)", "P(d6 > 3 or 4 >= 6)", &[]).out, &["Added", "Removed"]);
+}
+
+#[test]
+fn a_row_or_a_case_whose_label_was_changed_is_still_itself() {
+    let script = |die| format!("ladder = [d6, {die}, d10]\ntable q in ladder: mean(q)\nfor q in ladder {{ mean(q) }}");
+    let found = changes(&diff(&script("d8"), &script("d10"), JSON));
+    assert_eq!(found.iter().flat_map(figures).collect::<Vec<_>>(), ["q = d10 (was d8): 9/2 11/2", ": 9/2 11/2"]);
+}
+
+#[test]
+fn a_failing_check_comes_before_the_figures_that_went_stale() {
+    let draft =
+        |n| format!("<!-- odds: n = {n} -->\n\nIt is 1<!-- odds: n -->.\n\n<!-- odds: check \"low\": n < 2 -->\n");
+    assert_mentions(&diff_of("md", &draft(1), &draft(2), &[]).out, &["Began to fail\nlow (new.md:5)\nthe printed"]);
+}
+
+#[test]
 fn a_question_asked_twice_keeps_its_two_answers_apart() {
     let script = |values: &[u8]| values.iter().map(|value| format!("x = {value}\nx\n")).collect::<String>();
     let found = changes(&diff(&script(&[1, 2]), &script(&[2, 3]), JSON));

@@ -1,6 +1,6 @@
 //! What could finish the word being typed.
 
-use super::preview;
+use super::{locals, preview};
 use crate::eval::builtins::entries;
 use crate::library::LIBRARIES;
 use crate::script::{Session, options};
@@ -20,6 +20,12 @@ pub struct Completion {
 
 /// `typed` is a script up to the cursor.
 pub fn complete(typed: &str, session: &Session) -> Completion {
+    complete_at(typed, typed.len(), session)
+}
+
+/// As [`complete`], with the cursor at byte `at`. What follows may bind a name, as in `[n for n in 1..6]`.
+pub fn complete_at(script: &str, at: usize, session: &Session) -> Completion {
+    let typed = &script[..at];
     let line = typed.rsplit('\n').next().unwrap_or_default();
     let word = last_word(line);
     let before = &line[..line.len() - word.len()];
@@ -41,14 +47,15 @@ pub fn complete(typed: &str, session: &Session) -> Completion {
             starting_with(word, fields.iter().map(String::as_str).filter(|field| last_word(field) == *field))
         }
         Some((TokenKind::Name | TokenKind::Keyword, _)) => {
-            let own = session.names();
+            let mut own = locals(script, at);
+            own.extend(session.names().into_iter().map(|known| known.name));
             let others = ["save"].into_iter().chain(session.remembers_answers().then_some("ans"));
             let is_shown = tokens(line)
                 .iter()
                 .any(|token| ["table", "plot"].contains(&&*line[token.range.clone()].to_lowercase()));
             let others = others.chain(options().filter(|_| is_shown && before.trim_end().ends_with(',')));
             let built_in = entries().map(|entry| entry.name).chain(RESERVED.iter().copied()).chain(others);
-            starting_with(word, own.iter().map(|known| known.name.as_str()).chain(built_in.map(|name| name as &str)))
+            starting_with(word, own.iter().map(String::as_str).chain(built_in.map(|name| name as &str)))
         }
         _ => return Completion { start: typed.len(), words: Vec::new(), is_path: false },
     };

@@ -17,6 +17,9 @@ pub trait Files: Send + Sync {
     fn read_bytes(&self, path: &str, from: &str) -> io::Result<Vec<u8>> {
         self.read(path, from).map(|source| source.text().as_bytes().to_vec())
     }
+
+    /// Told which tab a script takes from a sheet that it has read, or that it names none.
+    fn note_tab(&self, _path: &str, _from: &str, _tab: Option<&str>) {}
 }
 
 /// One script sees one version of each file, on every thread.
@@ -76,6 +79,7 @@ impl Shelf {
         if let Some(known) = file.sheets.get(&key) {
             return Ok(known.clone());
         }
+        files.note_tab(path, from, tab);
         let sheet = Arc::new(Sheet::load(path, &file.bytes, tab)?);
         Ok(file.sheets.entry(key).or_insert(sheet).clone())
     }

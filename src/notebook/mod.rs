@@ -191,6 +191,18 @@ impl Cell<'_> {
         self.reach.key
     }
 
+    /// Whether a question has this word in it, or reaches a definition in the same script that does.
+    pub fn mentions(&self, word: &str) -> bool {
+        self.reach.words.iter().any(|own| own.eq_ignore_ascii_case(word))
+    }
+
+    /// Whether it is a table, a curve or a loop, of which only the first case is explained or rolled.
+    pub fn has_cases(&self) -> bool {
+        let has_cases =
+            |kind: &_| matches!(kind, StmtKind::Table { .. } | StmtKind::Curve { .. } | StmtKind::For { .. });
+        self.statement.as_ref().is_ok_and(|sound| has_cases(&sound.kind))
+    }
+
     /// Whether [`Self::run`] has nothing to work out.
     pub fn is_known(&self) -> bool {
         !self.is_question() || self.waits_for().is_some() || self.reader.session.knows(&self.reach)

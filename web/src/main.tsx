@@ -1,11 +1,12 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { arrive } from "./documents/arrival.ts";
-import { baseName, folderOf, kindOf } from "./documents/document.ts";
-import { add, current, open } from "./documents/shelf.ts";
-import { download, isCells, openFiles } from "./documents/transfer.ts";
+import { baseName } from "./documents/document.ts";
+import { current } from "./documents/shelf.ts";
+import { download, openFiles } from "./documents/transfer.ts";
+import { takePastes } from "./editor/pasting.ts";
 import { compiled } from "./engine/engine.ts";
-import { tell, warn } from "./notices.ts";
+import { warn } from "./notices.ts";
 import { App } from "./ui/App.tsx";
 import { theme } from "./ui/panels.ts";
 
@@ -20,26 +21,6 @@ function takeDrops(): void {
     event.preventDefault();
     void openFiles(event.dataTransfer?.files ?? []);
   });
-}
-
-/** Cells that are pasted anywhere but into a sheet or a rulebook become a sheet. */
-function takePastes(event: ClipboardEvent): void {
-  const doc = current.peek();
-  const text = event.clipboardData?.getData("text/plain") ?? "";
-  const target = event.target instanceof Element ? event.target : null;
-  const isEditing = target?.closest(".cm-content") && kindOf(doc?.name ?? "") !== "script";
-  if (isEditing || target?.closest("input")) return;
-  if (isCells(text)) {
-    const sheet = add(`${folderOf(doc?.name ?? "")}pasted.tsv`, text);
-    open(sheet);
-    tell({ text: `The cells are now a sheet, ${baseName(sheet.name)}.` });
-  } else if (text === "" && event.clipboardData?.files.length) {
-    void openFiles(event.clipboardData.files);
-  } else {
-    return;
-  }
-  event.preventDefault();
-  event.stopPropagation();
 }
 
 function saveByKey(event: KeyboardEvent): void {

@@ -73,7 +73,7 @@ test("completion, signatures and help come from the engine", async ({ bench }) =
   await expect(bench.page.getByRole("option", { name: /volley/ })).toBeVisible();
   // The editor ignores a key that comes too soon after the list to be an answer to it.
   await bench.page.waitForTimeout(400);
-  await bench.page.keyboard.press("Enter");
+  await bench.page.keyboard.press("Tab");
   await expect(bench.row("mean(volley)")).toContainText("10.5");
   await bench.editor.locator(".token-name").first().hover();
   await expect(bench.page.locator(".cm-tooltip .help", { hasText: "Shots at long range." })).toBeVisible();

@@ -82,5 +82,5 @@ test("a pin lists what has moved in a draft", async ({ bench }) => {
   await bench.open({ "book.md": DRAFT });
   await bench.button(/^Pin the answers/).click();
   await bench.button("Raise armour").click();
-  await expect(bench.page.locator(".moved")).toContainText(/bucket 10 save armour.*6\.67/s);
+  await expect(bench.page.locator(".since-pin li").first()).toContainText(/\+1\.67, from 5.*bucket 10 save armour/s);
 });

@@ -6,9 +6,11 @@ use oddsmith::draft::code_ranges;
 use oddsmith::editor::{self, Help, TokenKind};
 use oddsmith::notebook::{self, Notebook};
 use oddsmith::{Definition, Session, Source};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use oddsmith_protocol::assistance::{
+    Colouring, Colours, Completion, CompletionKind, Completions, Cursor, Entry, Explained, Stepper, Token,
+};
 
+use crate::files::is_script;
 use crate::host;
 use crate::places::Text;
 use crate::world::World;
@@ -17,31 +19,16 @@ use crate::world::World;
 const PATIENCE_MS: f64 = 300.0;
 const MOST_OPTIONS: usize = 50;
 
-#[derive(Deserialize)]
-pub struct Colouring {
-    name: String,
-    text: String,
-    from: usize,
-    to: usize,
-}
-
-#[derive(Deserialize)]
-pub struct Cursor {
-    name: String,
-    text: String,
-    at: usize,
-}
-
 fn code_in(name: &str, text: &str) -> Vec<Range<usize>> {
-    if name.to_lowercase().ends_with(".odds") { std::iter::once(0..text.len()).collect() } else { code_ranges(text) }
+    if is_script(name) { std::iter::once(0..text.len()).collect() } else { code_ranges(text) }
 }
 
 fn shifted(range: &Range<usize>, by: usize) -> Range<usize> {
     range.start + by..range.end + by
 }
 
-pub fn colour(request: &Colouring) -> Value {
-    let text = Text::new(&request.name, &request.text);
+pub fn colour(request: &Colouring) -> Colours {
+    let text = Text::new(Source::new(&request.name, &request.text));
     let (from, to) = (text.byte(request.from), text.byte(request.to));
     let in_sight = |range: &Range<usize>| range.start < to && from < range.end && !range.is_empty();
     let (mut tokens, mut steppers) = (Vec::new(), Vec::new());
@@ -53,14 +40,14 @@ pub fn colour(request: &Colouring) -> Value {
             let is_call = token.kind == TokenKind::Name && code[token.range.end..].starts_with('(');
             let kind = if is_call { "call".to_owned() } else { format!("{:?}", token.kind).to_lowercase() };
             let range = shifted(&token.range, piece.start);
-            tokens.extend(in_sight(&range).then(|| text.at(&range, json!({ "kind": kind }))));
+            tokens.extend(in_sight(&range).then(|| Token { place: text.place(&range), kind }));
         }
         for one in if code.contains('=') { notebook::steppers(code) } else { Vec::new() } {
-            let fields = json!({ "name": one.name, "down": one.down, "up": one.up });
-            steppers.push(text.at(&shifted(&one.range, piece.start), fields));
+            let place = text.place(&shifted(&one.range, piece.start));
+            steppers.push(Stepper { place, name: one.name, down: one.down, up: one.up });
         }
     }
-    json!({ "tokens": tokens, "steppers": steppers })
+    Colours { tokens, steppers }
 }
 
 /// The piece of code that the cursor is in.
@@ -76,7 +63,7 @@ struct Spot<'a> {
 
 impl<'a> Spot<'a> {
     fn of(cursor: &'a Cursor) -> Option<Self> {
-        let text = Text::new(&cursor.name, &cursor.text);
+        let text = Text::new(Source::new(&cursor.name, &cursor.text));
         let (at, pieces) = (text.byte(cursor.at), code_in(&cursor.name, &cursor.text));
         let piece = pieces.iter().find(|piece| piece.start <= at && at <= piece.end)?.clone();
         let script = pieces.into_iter().map(|piece| &cursor.text[piece]).collect::<Vec<_>>().join("\n");
@@ -105,26 +92,35 @@ fn described(help: &Help) -> Option<(String, String)> {
     })
 }
 
-pub fn complete(world: &World, cursor: &Cursor) -> Option<Value> {
+pub fn complete(world: &World, cursor: &Cursor) -> Option<Completions> {
     let spot = Spot::of(cursor)?;
     let typed = &spot.code[..spot.at];
     spot.in_scope(world, |session| {
-        let mut found = editor::complete(typed, session);
+        let mut found = editor::complete_at(spot.code, spot.at, session);
         if found.is_path {
             let folder = &cursor.name[..cursor.name.rfind('/').map_or(0, |slash| slash + 1)];
             let others = world.folder.files.keys().filter(|name| **name != cursor.name);
-            found.words = editor::starting_with(&typed[found.start..], others.filter_map(|name| name.strip_prefix(folder)));
+            found.words =
+                editor::starting_with(&typed[found.start..], others.filter_map(|name| name.strip_prefix(folder)));
         }
         let is_name = !found.is_path && !typed[..found.start].ends_with('.');
+        let locals = if is_name { editor::locals(spot.code, spot.at) } else { Vec::new() };
         let option = |word: &String| {
-            let help = is_name.then(|| editor::help(word, session)).flatten().filter(|help| !matches!(help, Help::Covered(_)));
+            let help = (is_name && !locals.contains(word)).then(|| editor::help(word, session)).flatten();
+            let help = help.filter(|help| !matches!(help, Help::Covered(_)));
             let (signature, about) = help.as_ref().and_then(described).unwrap_or_default();
-            let kind = if matches!(help, Some(Help::Defined(_))) { "defined" } else { "built-in" };
-            json!({ "label": word, "kind": kind, "detail": signature.strip_prefix(&**word).unwrap_or_default(), "about": about })
+            let kind = match help {
+                Some(Help::Defined(_)) => CompletionKind::Defined,
+                _ if locals.contains(word) => CompletionKind::Local,
+                _ => CompletionKind::BuiltIn,
+            };
+            let detail = signature.strip_prefix(&**word).unwrap_or_default().to_owned();
+            Completion { label: word.clone(), kind, detail, about }
         };
         let mut options: Vec<_> = found.words.iter().take(MOST_OPTIONS).map(option).collect();
-        options.sort_by_key(|option| option["kind"] != "defined");
-        (!options.is_empty()).then(|| json!({ "from": spot.text.units(spot.start + found.start), "options": options }))
+        options.sort_by_key(|option| option.kind);
+        let place = spot.text.place(&shifted(&(found.start..spot.at), spot.start));
+        (!options.is_empty()).then_some(Completions { place, options })
     })
 }
 
@@ -135,22 +131,29 @@ pub fn signature(world: &World, cursor: &Cursor) -> Option<String> {
     spot.in_scope(world, |session| editor::signature(line, session))
 }
 
-pub fn help(world: &World, cursor: &Cursor) -> Option<Value> {
+pub fn help(world: &World, cursor: &Cursor) -> Option<Explained> {
     let spot = Spot::of(cursor)?;
     let token = editor::tokens(spot.code).into_iter().find(|token| token.range.contains(&spot.at))?;
     let word = &spot.code[token.range.clone()];
     let help = spot.in_scope(world, |session| match token.kind {
-        // A name with no page is a parameter or a field, and a page that merely mentions the word would mislead.
+        TokenKind::Name if editor::locals(spot.code, token.range.end).iter().any(|local| local == word) => None,
+        // A name with no page is a field, and a page that merely mentions the word would mislead.
         TokenKind::Name => editor::help(word, session).filter(|help| !matches!(help, Help::Covered(_))),
         TokenKind::Keyword | TokenKind::Die | TokenKind::Target => editor::help(word, session),
         _ => None,
     });
     let (signature, about) = described(&help?)?;
-    Some(spot.text.at(&shifted(&token.range, spot.start), json!({ "signature": signature, "about": about })))
+    Some(Explained { place: spot.text.place(&shifted(&token.range, spot.start)), signature, about })
 }
 
-pub fn reference() -> Value {
-    let entry = |name: &str, group: &str, signature: &str, about: &str, examples: &[&str]| json!({ "name": name, "group": group, "signature": signature, "about": about, "examples": examples });
+pub fn reference() -> Vec<Entry> {
+    let entry = |name: &str, group: &str, signature: &str, about: &str, examples: &[&str]| Entry {
+        name: name.to_owned(),
+        group: group.to_owned(),
+        signature: signature.to_owned(),
+        about: about.to_owned(),
+        examples: examples.iter().map(|&example| example.to_owned()).collect(),
+    };
     let mut entries: Vec<_> =
         editor::built_ins().map(|one| entry(one.name, one.group, one.signature, one.about, one.examples)).collect();
     let session = Session::new(Default::default());
@@ -163,5 +166,5 @@ pub fn reference() -> Value {
             entry(&known.name, &group, &known.signature(), &about, &[])
         }));
     }
-    entries.into()
+    entries
 }

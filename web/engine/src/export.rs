@@ -5,19 +5,9 @@ use std::collections::BTreeMap;
 
 use oddsmith::Answer;
 use oddsmith::render::{self, Charts, Format, Style};
-use serde::Deserialize;
+use oddsmith_protocol::export::{self as wanted, ExportRequest};
 
-use crate::shown::View;
-
-#[derive(Deserialize)]
-pub struct Request {
-    /// None for the overlay.
-    cell: Option<usize>,
-    /// None for every answer of the script.
-    answer: Option<usize>,
-    view: View,
-    format: String,
-}
+use crate::shown::view_of;
 
 type AnswersByCell = BTreeMap<Option<usize>, Vec<Answer>>;
 
@@ -36,29 +26,29 @@ pub fn keep(cell: Option<usize>, answers: Vec<Answer>) {
     SHOWN.with_borrow_mut(|shown| shown.1.insert(cell, answers));
 }
 
-pub fn write(request: &Request) -> Option<String> {
+pub fn write(request: &ExportRequest) -> Option<String> {
     SHOWN.with_borrow(|(style, shown)| {
         let mut style = *style;
-        style.view = request.view.into();
+        style.view = view_of(request.view);
         if let Some(place) = request.answer {
-            return written(shown.get(&request.cell)?.get(place)?, &request.format, style);
+            return written(shown.get(&request.cell)?.get(place)?, request.format, style);
         }
-        let gap = if request.format == "json" { "" } else { "\n" };
+        let gap = if request.format == wanted::Format::Json { "" } else { "\n" };
         let answers = shown.range(Some(0)..).flat_map(|(_, answers)| answers);
-        let each = answers.filter_map(|answer| written(answer, &request.format, style));
+        let each = answers.filter_map(|answer| written(answer, request.format, style));
         Some(each.map(|text| format!("{}\n", text.trim_end())).collect::<Vec<_>>().join(gap))
     })
 }
 
-fn written(answer: &Answer, format: &str, mut style: Style) -> Option<String> {
+fn written(answer: &Answer, format: wanted::Format, mut style: Style) -> Option<String> {
     let format = match format {
-        "svg" => return Some(render::picture(answer, &style)),
-        "csv" => Format::Csv,
-        "excel" => Format::Excel,
-        "tsv" => Format::Tsv,
-        "html" => Format::Html,
-        "json" => Format::Json,
-        _ => Format::Markdown,
+        wanted::Format::Svg => return Some(render::picture(answer, &style)),
+        wanted::Format::Csv => Format::Csv,
+        wanted::Format::Excel => Format::Excel,
+        wanted::Format::Tsv => Format::Tsv,
+        wanted::Format::Html => Format::Html,
+        wanted::Format::Json => Format::Json,
+        wanted::Format::Markdown => Format::Markdown,
     };
     if format == Format::Html {
         style.charts = Charts::Tables;

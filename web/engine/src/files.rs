@@ -2,33 +2,47 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use oddsmith::{Files, Source};
-use serde::Deserialize;
+use oddsmith_protocol::files::StoredFile;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Stored {
-    Text(String),
-    Base64(String),
-}
-
-impl Stored {
-    pub fn bytes(self) -> Arc<[u8]> {
-        match self {
-            Self::Text(text) => text.into_bytes().into(),
-            Self::Base64(text) => BASE64_STANDARD.decode(text).unwrap_or_default().into(),
-        }
+pub fn bytes_of(file: StoredFile) -> Arc<[u8]> {
+    match file {
+        StoredFile::Text(text) => text.into_bytes().into(),
+        StoredFile::Base64(text) => BASE64_STANDARD.decode(text).unwrap_or_default().into(),
     }
 }
 
+pub fn is_script(name: &str) -> bool {
+    name.to_lowercase().ends_with(".odds")
+}
+
+/// Every name that has been asked for, found or not, with the tabs that were read of it.
+type Wanted = BTreeMap<String, BTreeSet<Option<String>>>;
+
+/// Its clones share the list of what was wanted.
 #[derive(Clone, Default)]
 pub struct Folder {
     pub files: BTreeMap<String, Arc<[u8]>>,
-    /// Every name that a script has asked for, found or not.
-    pub wanted: Arc<Mutex<BTreeSet<String>>>,
+    wanted: Arc<Mutex<Wanted>>,
+}
+
+impl Folder {
+    pub fn new(files: BTreeMap<String, Arc<[u8]>>) -> Self {
+        Self { files, wanted: Arc::default() }
+    }
+
+    pub fn wanted(&self) -> MutexGuard<'_, Wanted> {
+        self.wanted.lock().expect("there is one thread")
+    }
+
+    /// A document as the editor would hold it.
+    pub fn source(&self, name: &str) -> Option<Source> {
+        let text = String::from_utf8_lossy(self.files.get(name)?);
+        Some(Source::new(name, text.trim_start_matches('\u{feff}').replace("\r\n", "\n")))
+    }
 }
 
 /// The name of the file at `path`, as written in the file named `from`.
@@ -55,7 +69,11 @@ impl Files for Folder {
         let name = resolved(path, from);
         let bytes = self.files.get(&name).map(|bytes| bytes.to_vec());
         let missing = io::Error::new(io::ErrorKind::NotFound, format!("no document is named {name}"));
-        self.wanted.lock().expect("there is one thread").insert(name);
+        self.wanted().entry(name).or_default();
         bytes.ok_or(missing)
+    }
+
+    fn note_tab(&self, path: &str, from: &str, tab: Option<&str>) {
+        self.wanted().entry(resolved(path, from)).or_default().insert(tab.map(str::to_owned));
     }
 }

@@ -5,7 +5,8 @@
 use std::cell::Cell;
 
 use oddsmith::{Progress, Watcher};
-use serde_json::Value;
+use oddsmith_protocol::script::Report;
+use serde::Serialize;
 
 #[link(wasm_import_module = "host")]
 unsafe extern "C" {
@@ -43,8 +44,12 @@ extern "C" fn serve(length: usize) {
     let mut message = vec![0; length];
     // SAFETY: there is room for `length` bytes.
     unsafe { take_request(message.as_mut_ptr()) };
-    let reply = crate::reply_to(&message).to_string();
+    let reply = json(&crate::reply_to(serde_json::from_slice(&message).expect("the page follows the protocol")));
     send_reply(reply.as_ptr(), reply.len());
+}
+
+fn json(said: &impl Serialize) -> String {
+    serde_json::to_string(said).expect("every key of the protocol is a text")
 }
 
 #[unsafe(no_mangle)]
@@ -53,8 +58,8 @@ extern "C" fn resume(work: &mut &mut dyn FnMut()) {
 }
 
 /// Tells the page of something before the reply. Unless it is `urgent`, it may wait a few milliseconds for others.
-pub fn report(event: &Value, urgent: bool) {
-    let text = event.to_string();
+pub fn report(event: &Report, urgent: bool) {
+    let text = json(event);
     send_report(text.as_ptr(), text.len(), urgent);
 }
 

@@ -1,6 +1,4 @@
-//! The workbench's engine. It takes requests as JSON, and answers them through oddsmith's public API.
-//!
-//! `web/src/engine/protocol.ts` gives the form of each request and reply.
+//! The workbench's engine. It takes the requests of `web/protocol`, and answers them through oddsmith's public API.
 
 #![cfg(target_arch = "wasm32")]
 
@@ -9,48 +7,29 @@ mod draft;
 mod export;
 mod files;
 mod host;
+mod links;
+mod marks;
 mod pin;
 mod places;
+mod reads;
 mod script;
 mod sheet;
 mod shown;
+mod wording;
 mod world;
 
 use std::cell::RefCell;
 
-use serde::Deserialize;
-use serde_json::Value;
+use oddsmith_protocol::{Message, Reply, Request};
 
-use assistance::{Colouring, Cursor};
-use world::{Changes, World};
-
-#[derive(Deserialize)]
-struct Message {
-    changes: Option<Changes>,
-    request: Request,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-enum Request {
-    Script(script::Request),
-    Draft { name: String, text: String },
-    Export(export::Request),
-    Sheet { name: String },
-    Colour(Colouring),
-    Complete(Cursor),
-    Signature(Cursor),
-    Help(Cursor),
-    Reference {},
-}
+use world::World;
 
 thread_local! {
     static WORLD: RefCell<World> = RefCell::default();
 }
 
-fn reply_to(message: &[u8]) -> Value {
-    let Message { changes, request } = serde_json::from_slice(message).expect("the page follows the protocol");
-    let in_world = |work: &dyn Fn(&mut World) -> Value| {
+fn reply_to(Message { changes, request }: Message) -> Reply {
+    let in_world = |work: &dyn Fn(&mut World) -> Reply| {
         WORLD.with_borrow_mut(|world| {
             changes.into_iter().for_each(|changes| world.change(changes));
             work(world)
@@ -58,16 +37,18 @@ fn reply_to(message: &[u8]) -> Value {
     };
     oddsmith::with_room(|| match &request {
         // It may come while other work is paused, and so must leave the world alone.
-        Request::Export(request) => export::write(request).into(),
-        Request::Script(request) => {
-            in_world(&|world| script::run(world, request).map_or(Value::Null, |()| true.into()))
-        }
-        Request::Draft { name, text } => in_world(&|world| draft::read(world, name, text).into()),
-        Request::Sheet { name } => in_world(&|world| sheet::tabs(world, name)),
-        Request::Colour(request) => in_world(&|_| assistance::colour(request)),
-        Request::Complete(cursor) => in_world(&|world| assistance::complete(world, cursor).into()),
-        Request::Signature(cursor) => in_world(&|world| assistance::signature(world, cursor).into()),
-        Request::Help(cursor) => in_world(&|world| assistance::help(world, cursor).into()),
-        Request::Reference {} => in_world(&|_| assistance::reference()),
+        Request::Export(request) => Reply::Export(export::write(request)),
+        Request::Script(request) => in_world(&|world| {
+            script::run(world, request);
+            Reply::Script(())
+        }),
+        Request::Draft { name, text } => in_world(&|world| Reply::Draft(draft::read(world, name, text).map(Box::new))),
+        Request::Reads { name } => in_world(&|world| Reply::Reads(reads::of(world, name))),
+        Request::Sheet { name } => in_world(&|world| Reply::Sheet(sheet::tabs(world, name))),
+        Request::Colour(request) => in_world(&|_| Reply::Colour(assistance::colour(request))),
+        Request::Complete(cursor) => in_world(&|world| Reply::Complete(assistance::complete(world, cursor))),
+        Request::Signature(cursor) => in_world(&|world| Reply::Signature(assistance::signature(world, cursor))),
+        Request::Help(cursor) => in_world(&|world| Reply::Help(assistance::help(world, cursor))),
+        Request::Reference {} => in_world(&|_| Reply::Reference(assistance::reference())),
     })
 }

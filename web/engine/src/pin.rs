@@ -2,168 +2,156 @@
 //!
 //! A pin holds the files as they were, and its answers are worked out from those, so that it outlives the worker.
 
-use std::collections::{BTreeMap, VecDeque};
-use std::ops::Range;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use oddsmith::diff::{self, Questions};
+use oddsmith::diff::{self, Followed, Questions};
 use oddsmith::draft::Draft;
 use oddsmith::notebook::Notebook;
-use oddsmith::render::words::{escaped, shortened, single_spaced};
-use oddsmith::render::{self, Charts, Style};
-use oddsmith::{Answer, Datum, Session, Source};
-use serde_json::{Value, json};
+use oddsmith::render::words::{escaped, shortened};
+use oddsmith::render::{self, Style};
+use oddsmith::{Session, Source};
+use oddsmith_protocol::pin::{Moved, Movement, SincePin};
+use oddsmith_protocol::script::Report;
 
 use crate::files::Folder;
-use crate::shown::{self, Look};
+use crate::places::Places;
 use crate::world::World;
-use crate::{host, script};
+use crate::{host, shown};
+
+const MOST_LISTED: usize = 40;
+const LONGEST_QUESTION: usize = 80;
 
 pub struct Pin {
     folder: Arc<Folder>,
-    scripts: BTreeMap<String, Rc<[Pinned]>>,
-    drafts: BTreeMap<String, Questions>,
+    /// By document.
+    known: BTreeMap<String, Rc<Baseline>>,
 }
 
-/// One statement as it was.
-struct Pinned {
-    text: String,
-    answers: Vec<Answer>,
+/// A document's answers as they were.
+#[derive(Default)]
+pub struct Baseline {
+    pub questions: Questions,
+    /// The ids of those that were not worked out.
+    held: Vec<String>,
 }
 
 impl Pin {
-    pub fn new(files: BTreeMap<String, Arc<[u8]>>) -> Self {
-        Self {
-            folder: Arc::new(Folder { files, ..Folder::default() }),
-            scripts: BTreeMap::new(),
-            drafts: BTreeMap::new(),
-        }
+    pub fn new(folder: Folder) -> Self {
+        Self { folder: Arc::new(folder), known: BTreeMap::new() }
     }
 
     pub fn forget_answers(&mut self) {
-        self.scripts.clear();
-        self.drafts.clear();
+        self.known.clear();
     }
 
     /// The document as it was, and a session to run it in. If nothing else has changed, that has the present memo.
     fn as_it_was(&self, name: &str, world: &World) -> Option<(Source, Session)> {
-        let text = String::from_utf8_lossy(self.folder.files.get(name)?).replace("\r\n", "\n");
-        let is_same =
-            |(other, bytes): (&String, &Arc<[u8]>)| other == name || world.folder.files.get(other) == Some(bytes);
-        let wanted = world.folder.wanted.lock().expect("there is one thread").clone();
-        let is_unchanged =
-            self.folder.files.iter().all(is_same) && wanted.iter().all(|one| self.folder.files.contains_key(one));
+        let is_same = |other: &String| world.folder.files.get(other) == self.folder.files.get(other);
+        let mut others = self.folder.files.keys().filter(|other| *other != name);
+        let is_unchanged = others.all(is_same) && world.folder.wanted().keys().all(is_same);
         Some((
-            Source::new(name, text),
+            self.folder.source(name)?,
             if is_unchanged { world.session() } else { world.session_in(self.folder.clone()) },
         ))
     }
 }
 
-/// The pinned statements, and which of them each present statement was.
-pub struct Baseline {
-    pinned: Rc<[Pinned]>,
-    /// With whether it has been reworded.
-    matches: Vec<Option<(usize, bool)>>,
-}
-
-/// The outer None means that the page stopped the work.
-pub fn script_baseline(
+/// None if the document is not pinned, or if the page stopped the work.
+fn baseline(
     world: &mut World,
-    script: &Source,
-    ranges: &[Range<usize>],
+    name: &str,
     held: &[String],
-) -> Option<Option<Baseline>> {
-    let Some(pin) = &world.pin else { return Some(None) };
-    let pinned = match pin.scripts.get(script.name()) {
-        Some(known) => known.clone(),
-        None => {
-            let Some((source, session)) = pin.as_it_was(script.name(), world) else { return Some(None) };
-            let mut notebook = Notebook::new(&source, session);
-            let each = notebook.ranges().into_iter().enumerate().map(|(index, range)| {
-                let mut cell = notebook.cell(index);
-                let outcome = if held.contains(&script::id_of(&cell)) { Default::default() } else { cell.run() };
-                let text = single_spaced(&source.text()[range]);
-                (!outcome.is_interrupted()).then_some(Pinned { text, answers: outcome.answers })
-            });
-            each.collect::<Option<_>>()?
-        }
-    };
-    world.pin.as_mut()?.scripts.insert(script.name().to_owned(), pinned.clone());
-    let texts = ranges.iter().map(|range| single_spaced(&script.text()[range.clone()]));
-    Some(Some(Baseline { matches: matches(&pinned, texts), pinned }))
-}
-
-/// Statements are known by their text. One that has been reworded is known by the statement above it.
-fn matches(pinned: &[Pinned], texts: impl Iterator<Item = String>) -> Vec<Option<(usize, bool)>> {
-    let mut free: BTreeMap<&str, VecDeque<usize>> = BTreeMap::new();
-    pinned.iter().enumerate().for_each(|(index, old)| free.entry(&old.text).or_default().push_back(index));
-    let mut matches: Vec<_> = texts.map(|text| Some((free.get_mut(&*text)?.pop_front()?, false))).collect();
-    let mut gone: Vec<usize> = free.into_values().flatten().collect();
-    let mut next = 0;
-    for found in &mut matches {
-        if found.is_none() && gone.contains(&next) {
-            gone.retain(|&index| index != next);
-            *found = Some((next, true));
-        }
-        next = found.map_or(next, |(index, _)| index + 1);
+    work_out: impl FnOnce(&Source, Session) -> Baseline,
+) -> Option<Rc<Baseline>> {
+    let pin = world.pin.as_ref()?;
+    if let Some(known) = pin.known.get(name).filter(|known| known.held.iter().all(|id| held.contains(id))) {
+        return Some(known.clone());
     }
-    matches
+    let (source, session) = pin.as_it_was(name, world)?;
+    let baseline = Rc::new(work_out(&source, session));
+    (!host::is_stopped()).then_some(())?;
+    world.pin.as_mut()?.known.insert(name.to_owned(), baseline.clone());
+    Some(baseline)
 }
 
-impl Baseline {
-    pub fn movement(&self, index: usize, answers: &[Answer], look: Look, mut style: Style) -> Value {
-        let said = |changed: bool, html: &str| json!({ "changed": changed, "html": html });
-        let found = self.matches[index].map(|(old, reworded)| (&self.pinned[old], reworded));
-        let Some((old, reworded)) = found.filter(|(old, _)| !old.answers.is_empty()) else {
-            return said(false, "New since the pin");
-        };
-        let questions = |answers: &[Answer]| {
-            let mut questions = Questions::default();
-            answers.iter().for_each(|answer| questions.add("", answer.clone()));
-            questions
-        };
-        let (moved, is_plain) = match (&old.answers[..], answers) {
-            ([old], [new]) => (diff::moved(old, new, 0.0), matches!(new.value(), Some(Datum::Number(_)))),
-            (old, new) => (diff::compare(&questions(old), &questions(new), 0.0), false),
-        };
-        let Some(moved) = moved else { return said(false, "Unmoved since the pin") };
-        (style.charts, style.pixels, style.view) = (Charts::Pictures, look.pixels - 24, look.view.into());
-        let was = if reworded {
-            format!(", when it was <code>{}</code>", escaped(&shortened(&old.text, 60)))
-        } else {
-            String::new()
-        };
-        let brief = render::brief(&moved, style.digits).map(|brief| format!(": <strong>{}</strong>", escaped(&brief)));
-        let heading = format!("Since the pin{was}{}", brief.as_deref().unwrap_or_default());
-        said(
-            true,
-            &match brief {
-                Some(_) if is_plain => heading,
-                _ => format!("<details open><summary>{heading}</summary>{}</details>", shown::html(&moved, &style)),
-            },
-        )
-    }
+pub fn of_script(world: &mut World, name: &str, held: &[String]) -> Option<Rc<Baseline>> {
+    baseline(world, name, held, |script, session| {
+        let (mut notebook, mut baseline) = (Notebook::new(script, session), Baseline::default());
+        for index in (0..notebook.ranges().len()).take_while(|_| !host::is_stopped()) {
+            let mut cell = notebook.cell(index);
+            match shown::id_of(&cell).filter(|_| !cell.is_known()) {
+                Some(id) if held.contains(&id) => {
+                    baseline.held.push(id);
+                    continue;
+                }
+                Some(id) => host::report(&Report::Working { index: None, id }, true),
+                None => {}
+            }
+            cell.run().answers.into_iter().for_each(|answer| baseline.questions.add(name, answer));
+        }
+        baseline
+    })
 }
 
-/// All that has moved in a draft, as HTML.
-pub fn draft_movement(world: &mut World, name: &str, draft: &Draft) -> Option<String> {
+pub fn of_draft(world: &mut World, name: &str, draft: &Draft, places: &Places) -> Option<SincePin> {
     let questions = |draft: &Draft| {
         let mut questions = Questions::default();
         questions.add_draft(name, draft);
         questions
     };
-    if !world.pin.as_ref()?.drafts.contains_key(name) {
-        let (source, mut session) = world.pin.as_ref()?.as_it_was(name, world)?;
-        let old = Draft::check(&source, &mut session, world.style.digits);
-        (!host::is_stopped()).then_some(())?;
-        world.pin.as_mut()?.drafts.insert(name.to_owned(), questions(&old));
-    }
-    Some(match diff::compare(&world.pin.as_ref()?.drafts[name], &questions(draft), 0.0) {
-        Some(moved) => {
-            format!("<details open><summary>Since the pin</summary>{}</details>", shown::html(&moved, &world.style))
+    let style = world.style;
+    let old = baseline(world, name, &[], |source, mut session| Baseline {
+        questions: questions(&Draft::check(source, &mut session, style.digits)),
+        held: Vec::new(),
+    })?;
+    // The figures that have gone stale are listed already.
+    let mut followed = diff::follow(&old.questions, &questions(draft));
+    followed.retain(|one| !one.is_printed_figure);
+    Some(summary(&followed, places, &style, true))
+}
+
+fn brief(one: &Followed, style: &Style) -> String {
+    one.change.as_ref().and_then(|change| render::brief(change, style.digits)).unwrap_or_default()
+}
+
+pub fn summary(followed: &[Followed], places: &Places, style: &Style, with_details: bool) -> SincePin {
+    let moved = followed.iter().filter(|one| one.change.is_some());
+    let movement = |one: &Followed| Movement {
+        place: one.place.as_ref().and_then(|place| places.of(place)),
+        question: shortened(&one.question, LONGEST_QUESTION),
+        was: one.was.as_deref().map(|was| shortened(was, LONGEST_QUESTION)),
+        brief: brief(one, style),
+        details: one.change.as_ref().filter(|_| with_details && one.has_details).map(|it| shown::html(it, style)),
+    };
+    SincePin { listed: moved.clone().take(MOST_LISTED).map(movement).collect(), count: moved.count() }
+}
+
+/// What to say beside the statement that asks these questions.
+pub fn beside(own: &[&Followed], style: &Style) -> Option<Moved> {
+    let code = |text: &str| format!("<code>{}</code>", escaped(&shortened(text, LONGEST_QUESTION)));
+    let strong = |one: &Followed| format!("<strong>{}</strong>", escaped(&brief(one, style)));
+    let folded = |heading: &str, body: &str| format!("<details open><summary>{heading}</summary>{body}</details>");
+    let moved: Vec<_> = own.iter().filter(|one| one.change.is_some()).collect();
+    let (changed, html) = match (own, &moved[..]) {
+        ([], _) => return None,
+        _ if own.iter().all(|one| one.is_new) => (false, "New since the pin".to_owned()),
+        (_, []) => (false, "Unmoved since the pin".to_owned()),
+        ([only], _) => {
+            let was = only.was.as_deref().map(|was| format!(", when it was {}", code(was))).unwrap_or_default();
+            let heading = format!("Since the pin{was}: {}", strong(only));
+            let details = only.change.as_ref().filter(|_| only.has_details).map(|change| shown::html(change, style));
+            (true, details.map_or_else(|| heading.clone(), |details| folded(&heading, &details)))
         }
-        None => "Nothing has moved since the pin".to_owned(),
-    })
+        _ => {
+            let item = |one: &&&Followed| format!("<li>{} {}</li>", strong(one), code(&one.question));
+            let items: String = moved.iter().take(MOST_LISTED).map(item).collect();
+            (
+                true,
+                folded(&format!("Since the pin, {} of {} moved", moved.len(), own.len()), &format!("<ul>{items}</ul>")),
+            )
+        }
+    };
+    Some(Moved { changed, html })
 }

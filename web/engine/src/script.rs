@@ -4,146 +4,158 @@
 
 use std::ops::Range;
 
+use oddsmith::diff::{self, Questions};
 use oddsmith::notebook::{Cell, Notebook, Outcome};
 use oddsmith::render::words::escaped;
-use oddsmith::{Answer, Severity};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use oddsmith::{Answer, Severity, Source};
+use oddsmith_protocol::script::{self as said, Aside, AsideKind, Report, ScriptRequest, Wishes};
 
-use crate::pin::{self, Baseline};
-use crate::places::Text;
-use crate::shown::{self, Look, View};
+use crate::places::Places;
+use crate::shown::{self, Look};
 use crate::world::World;
-use crate::{export, host};
+use crate::{export, host, pin};
 
 const PATIENCE_MS: f64 = 120.0;
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Request {
-    name: String,
-    text: String,
-    width: u32,
-    held: Vec<String>,
-    looks: Vec<Wishes>,
-    overlay_view: View,
-}
-
-/// What the user has asked of the statement that stands `at` some place.
-#[derive(Clone, Copy, Default, Deserialize)]
-struct Wishes {
-    at: usize,
-    view: View,
-    figures: Option<bool>,
-    explain: bool,
-    roll: Option<u64>,
-    overlaid: bool,
-}
-
 struct Run<'a> {
     world: &'a mut World,
-    request: &'a Request,
-    text: Text,
-    ranges: Vec<Range<usize>>,
-    baseline: Option<Baseline>,
-    /// Each with its cell's index.
-    overlaid: Vec<(usize, Answer)>,
+    request: &'a ScriptRequest,
+    places: Places,
+    statements: Vec<Statement>,
 }
 
-pub fn id_of(cell: &Cell) -> String {
-    format!("{:032x}", cell.key())
+/// What is known of one statement so far.
+#[derive(Default)]
+struct Statement {
+    range: Range<usize>,
+    wishes: Wishes,
+    /// None until it has been worked out with no error.
+    answers: Option<Vec<Answer>>,
 }
 
 /// None if the page stopped it.
-pub fn run(world: &mut World, request: &Request) -> Option<()> {
-    let text = Text::new(&request.name, &request.text);
-    let mut notebook = Notebook::new(&text.source, world.session());
-    let ranges = notebook.ranges();
-    let cells: Vec<_> = ranges.iter().map(|range| text.at(range, json!({}))).collect();
-    host::report(&json!({ "event": "outline", "cells": cells }), false);
-    export::begin(world.style, ranges.len());
+pub fn run(world: &mut World, request: &ScriptRequest) -> Option<()> {
+    let script = Source::new(&request.name, &request.text);
+    let mut notebook = Notebook::new(&script, world.session());
+    let places = Places::new(&script, world.folder.clone());
+    let mut statements: Vec<_> =
+        notebook.ranges().into_iter().map(|range| Statement { range, ..Statement::default() }).collect();
+    for wishes in &request.wishes {
+        let index = statements.partition_point(|one| one.range.end < places.text.byte(wishes.at));
+        statements.get_mut(index).into_iter().for_each(|statement| statement.wishes = wishes.clone());
+    }
+    host::report(
+        &Report::Outline { statements: statements.iter().map(|one| places.open(&one.range)).collect() },
+        false,
+    );
+    export::begin(world.style, statements.len());
 
-    let baseline = pin::script_baseline(world, &text.source, &ranges, &request.held)?;
-    let mut run = Run { world, request, text, ranges, baseline, overlaid: Vec::new() };
-    let (count, mut first_slow) = (run.ranges.len(), None);
+    let (count, mut any_slow) = (statements.len(), false);
+    let mut run = Run { world, request, places, statements };
     for index in 0..count {
         let cell = notebook.cell(index);
-        let can_wait = cell.is_question() && (index + 1 < count || first_slow.is_some());
-        if !host::within(if can_wait { PATIENCE_MS } else { f64::INFINITY }, || run.answer(index, cell)) {
-            first_slow.get_or_insert(index);
-        }
+        let can_wait = cell.is_question() && (index + 1 < count || any_slow);
+        any_slow |= !host::within(if can_wait { PATIENCE_MS } else { f64::INFINITY }, || run.answer(index, cell));
         (!host::is_stopped()).then_some(())?;
     }
     // From the top, so that throws are counted as the command counts them.
-    for index in 0..first_slow.map_or(0, |_| count) {
+    for index in (0..count).filter(|_| any_slow) {
         run.answer(index, notebook.cell(index)).then_some(())?;
     }
     run.overlay();
+    run.compare_with_pin()?;
     world.memo.age();
     world.drawings.age();
     Some(())
 }
 
 impl Run<'_> {
-    fn wishes(&self, index: usize) -> Wishes {
-        let start = index.checked_sub(1).map_or(0, |before| self.ranges[before].end + 1);
-        let reach = start..=self.ranges[index].end;
-        self.request.looks.iter().find(|wishes| reach.contains(&self.text.byte(wishes.at))).copied().unwrap_or_default()
+    fn look(&self, index: usize) -> Look {
+        let said::Look { view, figures, .. } = self.statements[index].wishes.look;
+        Look { view, figures, pixels: self.request.width }
     }
 
     /// False if it was interrupted.
     fn answer(&mut self, index: usize, mut cell: Cell) -> bool {
-        let (id, wishes) = (id_of(&cell), self.wishes(index));
-        let is_held = cell.is_question() && self.request.held.contains(&id);
-        if cell.is_question() && !is_held {
+        let (id, wishes) = (shown::id_of(&cell), &self.statements[index].wishes);
+        let has_work = !cell.is_known() || !wishes.look.asides.is_empty();
+        let is_held = id.as_ref().is_some_and(|id| self.request.held.contains(id) || (wishes.stopped && has_work));
+        if let Some(id) = id.clone().filter(|_| !is_held) {
             // The page must know what was running, should it bring the worker down.
-            let working = json!({ "event": "working", "index": index, "id": id });
-            host::report(&working, !cell.is_known());
+            host::report(&Report::Working { index: Some(index), id }, has_work);
         }
         let outcome = if is_held { Outcome::default() } else { cell.run() };
-        let is_answered = !outcome.answers.is_empty();
-        let explanation = (is_answered && wishes.explain).then(|| cell.explain());
-        let thrown = wishes.roll.filter(|_| is_answered).map(|seed| cell.roll(seed));
-        if explanation.iter().chain(&thrown).chain([&outcome]).any(Outcome::is_interrupted) {
-            return false;
-        }
+        let wanted = wishes.look.asides.iter().filter(|_| !outcome.answers.is_empty());
+        let asides = wanted.map(|&kind| self.aside(kind, &mut cell, wishes.look.seed)).collect::<Option<_>>();
+        let Some(asides) = asides.filter(|_| !outcome.is_interrupted()) else { return false };
 
-        let look = Look { view: wishes.view, figures: wishes.figures, pixels: self.request.width };
-        let mut row = self.world.drawings.row(cell.key(), &outcome.answers, look, self.world.style);
-        if let (Some(baseline), Some(last)) = (&self.baseline, row.drawn.last_mut()) {
-            last["moved"] = baseline.movement(index, &outcome.answers, look, self.world.style);
-        }
-        self.overlaid.retain(|(other, _)| *other != index);
-        self.overlaid.extend(row.answers.first().filter(|_| wishes.overlaid).map(|first| (index, first.clone())));
-
-        let problem = |diagnostic| self.text.problem(diagnostic, Some(&self.ranges[index]));
-        let described = json!({
-            "id": if cell.is_question() { &id } else { "" },
-            "state": if is_held { "held" } else if outcome.waits_for.is_some() { "waiting" } else { "done" },
-            "waitsFor": outcome.waits_for.map(|broken| self.text.at(&self.ranges[broken], json!({}))),
-            "answers": row.drawn,
-            "unshown": row.unshown,
-            "problems": outcome.diagnostics.iter().map(problem).collect::<Vec<_>>(),
-            "explanation": explanation.map(|aside| self.aside(&aside)),
-            "thrown": thrown.map(|aside| self.aside(&aside)),
-        });
-        host::report(&json!({ "event": "cell", "index": index, "cell": described }), false);
+        let (look, style) = (self.look(index), self.world.style);
+        let row = self.world.drawings.row(cell.key(), &outcome.answers, look, style);
+        let problem = |diagnostic| self.places.problem(diagnostic, Some(&self.statements[index].range));
+        let cell = said::Cell {
+            id,
+            is_held,
+            waits_for: outcome.waits_for.map(|broken| self.places.open(&self.statements[broken].range)),
+            answers: row.drawn,
+            unshown: row.unshown,
+            problems: outcome.diagnostics.iter().map(problem).collect(),
+            asides,
+        };
+        host::report(&Report::Cell { index, cell }, false);
+        let has_error = outcome.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error);
+        self.statements[index].answers =
+            (!is_held && !has_error && outcome.waits_for.is_none()).then(|| outcome.answers.clone());
         export::keep(Some(index), outcome.answers);
         true
     }
 
-    fn aside(&self, outcome: &Outcome) -> String {
+    /// None if it was interrupted.
+    fn aside(&self, kind: AsideKind, cell: &mut Cell, seed: u32) -> Option<Aside> {
+        let outcome = match kind {
+            AsideKind::Explanation => cell.explain(),
+            AsideKind::Throw => cell.roll(seed.into()),
+        };
+        let note = cell.has_cases().then(|| "<p class=\"hint\">For the first of its cases:</p>".to_owned());
+        let answers = outcome.answers.iter().map(|answer| shown::html(answer, &self.world.style));
         let errors = outcome.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
         let errors = errors.map(|error| format!("<p class=\"bad\">{}</p>", escaped(error.message())));
-        outcome.answers.iter().map(|answer| shown::html(answer, &self.world.style)).chain(errors).collect()
+        (!outcome.is_interrupted())
+            .then(|| Aside { kind, html: note.into_iter().chain(answers).chain(errors).collect() })
     }
 
-    fn overlay(&mut self) {
-        self.overlaid.sort_by_key(|(index, _)| *index);
-        let all = Answer::side_by_side(self.overlaid.iter().map(|(_, answer)| answer));
+    fn overlay(&self) {
+        let overlaid = self.statements.iter().filter(|one| one.wishes.look.overlaid);
+        let all = Answer::side_by_side(overlaid.filter_map(|one| one.answers.as_ref()?.first()));
         let look = Look { view: self.request.overlay_view, figures: Some(false), pixels: self.request.width };
-        let shown = all.as_ref().map_or(Value::Null, |all| shown::draw(all, look, self.world.style));
+        let shown = all.as_ref().map(|all| shown::draw(all, look, self.world.style));
         export::keep(None, all.into_iter().collect());
-        host::report(&json!({ "event": "overlay", "shown": shown }), false);
+        host::report(&Report::Overlay { shown }, false);
+    }
+
+    fn compare_with_pin(&mut self) -> Option<()> {
+        let name = &self.request.name;
+        let Some(old) = pin::of_script(self.world, name, &self.request.held) else {
+            return (!host::is_stopped()).then(|| host::report(&Report::Pin { each: Vec::new(), all: None }, false));
+        };
+        let mut new = Questions::default();
+        let answers = self.statements.iter().flat_map(|one| one.answers.iter().flatten());
+        answers.for_each(|answer| new.add(name, answer.clone()));
+        let mut followed = diff::follow(&old.questions, &new);
+        // A question that is half typed, or stopped, has not been removed.
+        let is_whole = self.statements.iter().all(|one| one.answers.is_some());
+        followed.retain(|one| is_whole || one.place.is_some());
+
+        let mut own = vec![Vec::new(); self.statements.len()];
+        for (one, place) in followed.iter().filter_map(|one| Some((one, one.place.as_ref()?))) {
+            let index = self.statements.partition_point(|statement| statement.range.end <= place.range().start);
+            own.get_mut(index).into_iter().for_each(|own| own.push(one));
+        }
+        let beside = |(index, own): (usize, &Vec<_>)| {
+            let look = Look { figures: Some(false), pixels: self.request.width.saturating_sub(24), ..self.look(index) };
+            pin::beside(own, &look.applied_to(self.world.style))
+        };
+        let all = Some(pin::summary(&followed, &self.places, &self.world.style, false));
+        host::report(&Report::Pin { each: own.iter().enumerate().map(beside).collect(), all }, false);
+        Some(())
     }
 }

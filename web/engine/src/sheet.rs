@@ -2,38 +2,39 @@
 
 use oddsmith::Diagnostic;
 use oddsmith::sheet::{Cell, Row, Sheet};
-use serde_json::{Value, json};
+use oddsmith_protocol::sheet::{SheetCell, Tab};
 
 use crate::world::World;
 
 const MOST_CELLS: usize = 10_000;
 
-pub fn tabs(world: &World, name: &str) -> Value {
+pub fn tabs(world: &World, name: &str) -> Vec<Tab> {
     let bytes = world.folder.files.get(name).cloned().unwrap_or_default();
     let read = |tab: Option<&str>| described(tab, Sheet::read(name, &bytes, tab));
     match Sheet::tabs(name, &bytes) {
         Ok(tabs) if tabs.len() > 1 => tabs.iter().take(20).map(|tab| read(Some(tab))).collect(),
-        Ok(_) => json!([read(None)]),
-        Err(error) => json!([described(None, Err(error))]),
+        Ok(_) => vec![read(None)],
+        Err(error) => vec![described(None, Err(error))],
     }
 }
 
-fn described(tab: Option<&str>, sheet: Result<Sheet, Diagnostic>) -> Value {
+fn described(tab: Option<&str>, sheet: Result<Sheet, Diagnostic>) -> Tab {
+    let name = tab.map(str::to_owned);
     let cell = |cell: &Option<Cell>| match cell {
-        Some(cell) => json!({ "text": cell.text(), "kind": format!("{:?}", cell.kind()).to_lowercase() }),
-        None => json!({ "text": "", "kind": "blank" }),
+        Some(cell) => SheetCell { text: cell.text().to_owned(), kind: format!("{:?}", cell.kind()).to_lowercase() },
+        None => SheetCell { text: String::new(), kind: "blank".to_owned() },
     };
     match sheet {
         Ok(sheet) => {
             let most = MOST_CELLS / sheet.headings().len().max(1);
-            let rows: Vec<Value> =
+            let rows: Vec<_> =
                 sheet.rows().iter().take(most).map(|row: &Row| row.cells().iter().map(cell).collect()).collect();
             let unshown = sheet.rows().len() - rows.len();
-            json!({ "name": tab, "headings": sheet.headings(), "rows": rows, "unshown": unshown, "problem": null })
+            Tab { name, headings: sheet.headings().to_vec(), rows, unshown, problem: None }
         }
         Err(error) => {
             let problem = [error.message()].into_iter().chain(error.help()).collect::<Vec<_>>().join("\n");
-            json!({ "name": tab, "headings": [], "rows": [], "unshown": 0, "problem": problem })
+            Tab { name, problem: Some(problem), ..Tab::default() }
         }
     }
 }

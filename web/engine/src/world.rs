@@ -1,40 +1,17 @@
 //! All that lasts from one request to the next.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use oddsmith::notebook::Memo;
 use oddsmith::render::Style;
 use oddsmith::{MethodChoice, Session, Settings};
-use serde::{Deserialize, Deserializer};
+use oddsmith_protocol::pin::PinChange;
+use oddsmith_protocol::{self as said, Changes, Method};
 
-use crate::files::{Folder, Stored};
+use crate::files::{Folder, bytes_of};
 use crate::host::Page;
 use crate::pin::Pin;
 use crate::shown::Drawings;
-
-#[derive(Deserialize)]
-pub struct Changes {
-    /// None for a file that is gone.
-    files: BTreeMap<String, Option<Stored>>,
-    settings: Option<Choices>,
-    /// Absent if it has not changed, and null once it is taken out.
-    #[serde(default, deserialize_with = "present")]
-    pinned: Option<Option<BTreeMap<String, Stored>>>,
-}
-
-fn present<'de, D: Deserializer<'de>, T: Deserialize<'de>>(field: D) -> Result<Option<T>, D::Error> {
-    T::deserialize(field).map(Some)
-}
-
-#[derive(Deserialize)]
-struct Choices {
-    method: String,
-    effort: f64,
-    seed: u64,
-    samples: Option<u64>,
-    digits: Option<u32>,
-}
 
 #[derive(Default)]
 pub struct World {
@@ -47,30 +24,29 @@ pub struct World {
 }
 
 impl World {
-    pub fn change(&mut self, Changes { files, settings, pinned }: Changes) {
+    pub fn change(&mut self, Changes { files, settings, pin }: Changes) {
         let folder = Arc::make_mut(&mut self.folder);
-        let mut wanted = folder.wanted.lock().expect("there is one thread");
-        if settings.is_some() || files.keys().any(|name| wanted.contains(name)) {
-            wanted.clear();
+        if settings.is_some() || files.keys().any(|name| folder.wanted().contains_key(name)) {
+            folder.wanted().clear();
             self.memo.forget();
             self.drawings = Drawings::default();
         }
         for (name, file) in files {
             match file {
-                Some(file) => folder.files.insert(name, file.bytes()),
+                Some(file) => folder.files.insert(name, bytes_of(file)),
                 None => folder.files.remove(&name),
             };
         }
-        if let Some(pinned) = pinned {
-            self.pin =
-                pinned.map(|files| Pin::new(files.into_iter().map(|(name, file)| (name, file.bytes())).collect()));
+        if let Some(PinChange { files }) = pin {
+            let unpacked = files.map(|files| files.into_iter().map(|(name, file)| (name, bytes_of(file))).collect());
+            self.pin = unpacked.map(|files| Pin::new(Folder::new(files)));
         }
-        if let Some(Choices { method, effort, seed, samples, digits }) = settings {
-            self.settings.method = match &*method {
-                "exact" => MethodChoice::Exact,
-                "float" => MethodChoice::Float,
-                "sample" => MethodChoice::Sample,
-                _ => MethodChoice::Auto,
+        if let Some(said::Settings { method, effort, seed, samples, digits }) = settings {
+            self.settings.method = match method {
+                Method::Auto => MethodChoice::Auto,
+                Method::Exact => MethodChoice::Exact,
+                Method::Float => MethodChoice::Float,
+                Method::Sample => MethodChoice::Sample,
             };
             (self.settings.effort, self.settings.seed, self.settings.samples) = (effort, seed, samples);
             self.style.digits = digits;

@@ -1,6 +1,12 @@
 // Completion, signatures and help on hover, all in the engine's words.
 
-import { acceptCompletion, autocompletion, type CompletionContext } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  moveCompletionSelection,
+  selectedCompletion,
+} from "@codemirror/autocomplete";
 import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap, showTooltip, type Tooltip, tooltips } from "@codemirror/view";
 import { assistant } from "../engine/engines.ts";
@@ -32,14 +38,20 @@ const hint = StateField.define<Tooltip | null>({
   provide: (field) => showTooltip.from(field),
 });
 
+/** The one that is picked, or else the first. */
+function takeCompletion(view: EditorView): boolean {
+  if (!selectedCompletion(view.state)) moveCompletionSelection(true)(view);
+  return acceptCompletion(view);
+}
+
 export function assistance(name: string): Extension {
   const cursor = (state: EditorState, at: number) => ({ name, text: state.doc.toString(), at });
   const helpAt = (state: EditorState, at: number) => assistant.ask("help", cursor(state, at)).catch(() => null);
 
   async function complete({ state, pos, explicit }: CompletionContext) {
     const found = await assistant.ask("complete", cursor(state, pos)).catch(() => null);
-    // Enter after a whole word must start a new line.
-    if (!found || (!explicit && found.options.some(({ label }) => label === state.sliceDoc(found.from, pos))))
+    // After a whole word, the arrow keys must move the cursor.
+    if (!found || (!explicit && found.options.some(({ label }) => label === state.sliceDoc(found.place.from, pos))))
       return null;
     const options = found.options.map(({ label, kind, detail, about }) => ({
       label,
@@ -47,13 +59,18 @@ export function assistance(name: string): Extension {
       detail,
       ...(about ? { info: () => prose(about) } : {}),
     }));
-    return { from: found.from, options, filter: false };
+    return { from: found.place.from, options, filter: false };
   }
 
   const hover = hoverTooltip(async ({ state }, at, side) => {
     const help = await helpAt(state, side < 0 ? Math.max(0, at - 1) : at);
     return (
-      help && { pos: help.from, end: help.to, above: true, create: () => ({ dom: card(help.signature, help.about) }) }
+      help && {
+        pos: help.place.from,
+        end: help.place.to,
+        above: true,
+        create: () => ({ dom: card(help.signature, help.about) }),
+      }
     );
   });
 
@@ -78,7 +95,7 @@ export function assistance(name: string): Extension {
     const { state } = view;
     void helpAt(state, state.wordAt(state.selection.main.head)?.from ?? state.selection.main.head).then((help) => {
       if (!help || view.state.doc !== state.doc) return;
-      show(view, help.from, help.signature, help.about);
+      show(view, help.place.from, help.signature, help.about);
       view.dispatch({ effects: EditorView.announce.of(`${help.signature}. ${help.about}`) });
     });
     return true;
@@ -95,9 +112,10 @@ export function assistance(name: string): Extension {
     hover,
     signatures,
     tooltips({ parent: document.querySelector("main") ?? document.body }),
-    autocompletion({ override: [complete], icons: false }),
+    // Nothing is picked until the user picks it, so that Enter starts a new line.
+    autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
     keymap.of([
-      { key: "Tab", run: acceptCompletion },
+      { key: "Tab", run: takeCompletion },
       { key: "F1", run: helpAtCursor },
       { key: "Escape", run: closeHint },
     ]),

@@ -1,20 +1,21 @@
 // A CodeMirror editor that is tied to one document.
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyField, historyKeymap, isolateHistory } from "@codemirror/commands";
+import { defaultKeymap, history, historyField, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, defineLanguageFacet, Language, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Extension } from "@codemirror/state";
+import { Annotation, type ChangeSpec, EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 import { GFM, parser } from "@lezer/markdown";
 import { effect } from "@preact/signals";
 import { editable, inFormOf, kindOf } from "../documents/document.ts";
-import { change, documents } from "../documents/shelf.ts";
-import type { Edit } from "../engine/protocol.ts";
+import { change, documents, named, open } from "../documents/shelf.ts";
+import type { Place } from "../engine/protocol.ts";
 import { assistance } from "./assistance.ts";
 import { colouring } from "./colouring.ts";
+import { pastingProse, pastingRows } from "./pasting.ts";
 import { stepping } from "./steppers.ts";
 
 const fromShelf = Annotation.define<true>();
@@ -40,14 +41,14 @@ function extensionsFor(name: string): Extension {
       ];
     }
     case "draft":
-      return [code, EditorView.lineWrapping, markdown, syntaxHighlighting(classHighlighter)];
+      return [code, EditorView.lineWrapping, markdown, syntaxHighlighting(classHighlighter), pastingProse];
     default:
-      return placeholder("Paste cells from a spreadsheet, with their headings");
+      return [placeholder("Paste cells from a spreadsheet, with their headings"), pastingRows(name)];
   }
 }
 
 /** The least that turns `old` into `text`, so that the cursor and the answers keep their places. */
-export function difference(old: string, text: string): Edit {
+function difference(old: string, text: string): ChangeSpec {
   const most = Math.min(old.length, text.length);
   let [from, tail] = [0, 0];
   while (from < most && old[from] === text[from]) from++;
@@ -55,14 +56,21 @@ export function difference(old: string, text: string): Edit {
   return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
 }
 
-/** Makes edits that one Undo takes back. */
-export function applyEdits(view: EditorView, changes: Edit[]): void {
-  view.dispatch({ changes, annotations: isolateHistory.of("full") });
+function reveal(view: EditorView, at: number): void {
+  const anchor = Math.min(at, view.state.doc.length);
+  view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+  view.focus();
 }
 
-export function reveal(view: EditorView, at: number): void {
-  view.dispatch({ selection: { anchor: at }, effects: EditorView.scrollIntoView(at, { y: "center" }) });
-  view.focus();
+/** Where to put the cursor in the document that is being opened. */
+let destination: Place | undefined;
+
+/** Puts the cursor at a place: in this editor, whose document is `name`, or in that of another. */
+export function goTo(place: Place, view: EditorView, name: string): void {
+  const other = place.file === name ? undefined : named(place.file);
+  destination = other && place;
+  if (other) open(other);
+  else if (place.file === name) reveal(view, place.from);
 }
 
 export function mountEditor(parent: Element, id: string, more: Extension): { view: EditorView; unmount(): void } {
@@ -93,6 +101,9 @@ export function mountEditor(parent: Element, id: string, more: Extension): { vie
       ? EditorState.fromJSON(earlier, { extensions }, FIELDS)
       : EditorState.create({ doc: editable(saved), extensions });
   const view = new EditorView({ parent, state });
+  // By its line, since the stored text may have other line ends.
+  if (destination?.file === name) reveal(view, state.doc.line(Math.min(destination.line, state.doc.lines)).from);
+  destination = undefined;
 
   const stopFollowing = effect(() => {
     const latest = stored()?.content;

@@ -1,18 +1,19 @@
 // Keeps each answer level with its statement, or just under it on a narrow screen.
 //
 // The answers lie outside the editor, where a screen reader and the Tab key find them as ordinary content.
-// Blank blocks in the editor make room for them.
+// Blank blocks in the editor make room for them. They are laid out once a frame at most, so that no mistake in
+// measuring can hold up the page.
 
-import { type Extension, StateEffect, StateField } from "@codemirror/state";
-import { BlockType, Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
-import type { Range } from "../engine/protocol.ts";
+import { type EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+import { type BlockInfo, BlockType, Decoration, EditorView, WidgetType } from "@codemirror/view";
+import type { Range } from "../engine/messages.ts";
 
-class Gap extends WidgetType {
+class Blank extends WidgetType {
   constructor(readonly height: number) {
     super();
   }
 
-  override eq(other: Gap): boolean {
+  override eq(other: Blank): boolean {
     return other.height === this.height;
   }
 
@@ -25,39 +26,50 @@ class Gap extends WidgetType {
   }
 
   toDOM(): HTMLElement {
-    const gap = document.createElement("div");
-    gap.style.height = `${this.height}px`;
-    return gap;
+    const blank = document.createElement("div");
+    blank.style.height = `${this.height}px`;
+    return blank;
   }
 }
 
-const gapAt = (at: number, height: number) =>
-  Decoration.widget({ widget: new Gap(height), block: true, side: 1 }).range(at);
-
-function listed(set: DecorationSet): [at: number, height: number][] {
-  const all: [number, number][] = [];
-  for (const cursor = set.iter(); cursor.value; cursor.next()) all.push([cursor.from, cursor.value.spec.widget.height]);
-  return all;
+/** Room under the line that ends at `after`. */
+interface Gap {
+  after: number;
+  height: number;
 }
 
-const setGaps = StateEffect.define<DecorationSet>();
+const setGaps = StateEffect.define<Gap[]>();
 
-const gaps = StateField.define({
-  create: () => Decoration.none,
+const gaps = StateField.define<Gap[]>({
+  create: () => [],
   update(old, { effects, changes, docChanged, newDoc }) {
     const set = effects.find((effect) => effect.is(setGaps))?.value;
     if (set || !docChanged) return set ?? old;
-    // A gap stays at the end of its own line when Enter is pressed there.
-    const moved = listed(old).map(([at, height]) => gapAt(newDoc.lineAt(changes.mapPos(at, -1)).to, height));
-    return Decoration.set(moved, true);
+    // A gap stays under its own line when Enter is pressed at the end of that.
+    return old.map(({ after, height }) => ({ after: newDoc.lineAt(changes.mapPos(after, -1)).to, height }));
   },
-  provide: (field) => EditorView.decorations.from(field),
 });
 
-function textBottom(view: EditorView, at: number): number {
-  const block = view.lineBlockAt(at);
-  return (Array.isArray(block.type) ? block.type.findLast(({ type }) => type === BlockType.Text) : block).bottom;
+/**
+ * Each stands before the line below its own. CodeMirror reads typing back from the DOM, and would lose the line break
+ * of a line that a block stood after.
+ */
+function blanks(state: EditorState) {
+  const inner = state.field(gaps).filter(({ after }) => after < state.doc.length);
+  const blank = ({ after, height }: Gap) =>
+    Decoration.widget({ widget: new Blank(height), block: true, side: -1 }).range(after + 1);
+  return Decoration.set(inner.map(blank), true);
 }
+
+function textAt(view: EditorView, at: number): BlockInfo {
+  const block = view.lineBlockAt(at);
+  return (Array.isArray(block.type) && block.type.find(({ type }) => type === BlockType.Text)) || block;
+}
+
+/** Measurements wander by a fraction of a pixel. */
+const isSame = (old: Gap[], wanted: Gap[]) =>
+  old.length === wanted.length &&
+  old.every(({ after, height }, at) => after === wanted[at]?.after && Math.abs(height - wanted[at].height) <= 1);
 
 export interface Note extends Range {
   element: HTMLElement;
@@ -65,11 +77,12 @@ export interface Note extends Range {
 
 export class Margin {
   private view: EditorView | undefined;
-  private isQueued = false;
+  private frame: number | undefined;
   private readonly sizes = new ResizeObserver(() => this.arrange());
 
   readonly extension: Extension = [
     gaps,
+    EditorView.decorations.compute([gaps], blanks),
     EditorView.updateListener.of(({ view, geometryChanged }) => {
       this.view = view;
       if (geometryChanged) this.arrange();
@@ -78,7 +91,7 @@ export class Margin {
 
   constructor(
     private readonly notes: () => Note[],
-    private readonly isBeside: () => boolean,
+    private readonly column: () => HTMLElement | null,
   ) {}
 
   /** Gives a function that stops watching. */
@@ -88,11 +101,10 @@ export class Margin {
   }
 
   arrange(): void {
-    if (this.isQueued) return;
-    this.isQueued = true;
-    queueMicrotask(() => {
-      this.isQueued = false;
-      if (this.view?.dom.isConnected) this.place(this.view);
+    this.frame ??= requestAnimationFrame(() => {
+      this.frame = undefined;
+      const column = this.column();
+      if (this.view?.dom.isConnected && column) this.place(this.view, column);
     });
   }
 
@@ -114,18 +126,25 @@ export class Margin {
     return rows;
   }
 
-  private place(view: EditorView): void {
-    const [rows, beside] = [this.rows(view), this.isBeside()];
-    const start = ({ from, to }: Range) => (beside ? view.lineBlockAt(from).top : textBottom(view, to));
+  private place(view: EditorView, column: HTMLElement): void {
+    // Asking what is at a height has the editor measure itself, where it would otherwise give estimates.
+    view.elementAtHeight(0);
+    const [rows, isBeside] = [this.rows(view), column.offsetLeft > 100];
+    const start = ({ from, to }: Range) => (isBeside ? textAt(view, from).top : textAt(view, to).bottom);
     const wanted = rows
-      .map((row) => [row.to, Math.ceil(start(row) + row.height - textBottom(view, row.to) - 0.5)] as const)
-      .filter(([, height]) => height > 0);
-    if (String(wanted) !== String(listed(view.state.field(gaps)))) {
-      view.dispatch({ effects: setGaps.of(Decoration.set(wanted.map(([at, height]) => gapAt(at, height)))) });
+      .map((row) => ({ after: row.to, height: Math.round(start(row) + row.height - textAt(view, row.to).bottom) }))
+      .filter(({ height }) => height > 1);
+    if (!isSame(view.state.field(gaps), wanted)) {
+      view.dispatch({ effects: setGaps.of(wanted) });
+      view.elementAtHeight(0);
     }
     for (const row of rows) {
-      for (const [element, above] of row.stack)
+      for (const [element, above] of row.stack) {
         element.style.top = `${view.documentPadding.top + start(row) + above}px`;
+      }
     }
+    // The last line has none below it to stand before.
+    const last = wanted.find(({ after }) => after === view.state.doc.length);
+    view.scrollDOM.style.paddingBottom = `${last?.height ?? 0}px`;
   }
 }

@@ -1,30 +1,28 @@
 // Underlines mistakes, and offers their fixes.
 
 import { type Diagnostic, forEachDiagnostic, setDiagnostics } from "@codemirror/lint";
-import type { Extension, Text } from "@codemirror/state";
+import type { Extension } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
-import type { Fix, Problem } from "../engine/protocol.ts";
+import type { Problem } from "../engine/protocol.ts";
 import { prose } from "./assistance.ts";
-import { applyEdits } from "./editor.ts";
+import { applyFix, type Basis, rewriting } from "./fixes.ts";
 
-/** A fix is for the text that it was worked out from, and is not applied to any other. */
-export function applyFix(view: EditorView, doc: Text, fix: Fix): void {
-  if (view.state.doc === doc) applyEdits(view, fix.edits);
-}
-
-export function underline(view: EditorView, problems: Problem[]): void {
+/** Those that lie in other documents are passed over. */
+export function underline(view: EditorView, basis: Basis, problems: Problem[]): void {
   const { doc } = view.state;
-  const diagnostic = ({ from, to, severity, message, help, fixes }: Problem): Diagnostic => ({
+  if (doc !== basis.doc) return;
+  const diagnostic = ({ place: { from, to }, severity, message, help, fixes }: Problem): Diagnostic => ({
     // Something missing is marked on the character before the gap.
     from: from === to && from > doc.lineAt(from).from ? from - 1 : from,
     to,
     severity,
     message,
     renderMessage: () => prose(help ? `${message}\n${help}` : message),
-    actions: fixes.map((fix) => ({ name: fix.label.replaceAll("`", ""), apply: () => applyFix(view, doc, fix) })),
+    actions: fixes.map((fix) => ({ name: fix.label.replaceAll("`", ""), apply: () => applyFix(view, basis, fix) })),
   });
   // Every statement that uses a faulty definition meets the same problem.
-  const distinct = new Map(problems.map((problem) => [`${problem.from} ${problem.to} ${problem.message}`, problem]));
+  const own = problems.filter(({ place }) => place.file === basis.name);
+  const distinct = new Map(own.map((one) => [`${one.place.from} ${one.place.to} ${one.message}`, one]));
   view.dispatch(setDiagnostics(view.state, [...distinct.values()].map(diagnostic)));
 }
 
@@ -39,4 +37,4 @@ function fixOnCursorLine(view: EditorView): boolean {
   return fix !== undefined;
 }
 
-export const fixing: Extension = keymap.of([{ key: "Mod-.", run: fixOnCursorLine }]);
+export const fixing: Extension = [rewriting, keymap.of([{ key: "Mod-.", run: fixOnCursorLine }])];

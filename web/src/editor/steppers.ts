@@ -29,7 +29,8 @@ const backlog = ViewPlugin.define((view) => {
       if (index === undefined || !direction) return;
       const stepper = view.state.field(steppers).list[index];
       const insert = stepper?.[direction];
-      if (stepper && insert) view.dispatch({ changes: { ...stepper, insert }, userEvent: "input.step" });
+      if (stepper && insert)
+        view.dispatch({ changes: { from: stepper.from, to: stepper.to, insert }, userEvent: "input.step" });
     }
   };
   return { steps, drain, update: () => steps.length > 0 && queueMicrotask(drain) };

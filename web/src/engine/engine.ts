@@ -2,18 +2,19 @@
 
 import startBrotli, { decompress } from "brotli-dec-wasm/web";
 import { workerSource } from "embedded";
-import { type Content, fromBase64, toStored } from "../documents/document.ts";
+import { type Content, fromBase64 } from "../documents/document.ts";
 import {
-  type Changes,
+  type Answered,
+  type Asked,
   canSuspend,
   type Failure,
   type FromWorker,
-  type Report,
-  type Requests,
-  type Settings,
-  type StoredFile,
+  type Heard,
+  type Kind,
+  type News,
   type ToWorker,
-} from "./protocol.ts";
+} from "./messages.ts";
+import type { Settings } from "./protocol.ts";
 
 /** WebAssembly never gives memory back, so a worker that has grown this large is replaced once it is idle. */
 const MOST_BYTES_HELD = 1.2e9;
@@ -33,13 +34,13 @@ export class EngineFailure extends Error {
 export interface World {
   files: ReadonlyMap<string, Content>;
   settings: Settings;
-  pinned: Record<string, StoredFile> | null;
+  pinned: ReadonlyMap<string, Content> | null;
 }
 
 interface Pending {
   resolve(reply: unknown): void;
   reject(failure: EngineFailure): void;
-  listen: ((reports: Report[]) => void) | undefined;
+  listen: ((reports: Heard[]) => void) | undefined;
 }
 
 const packed = (id: string) => fromBase64(document.getElementById(id)?.textContent ?? "");
@@ -67,13 +68,9 @@ export class Engine {
     this.start();
   }
 
-  ask<Kind extends keyof Requests>(
-    kind: Kind,
-    request: Requests[Kind][0],
-    listen?: (reports: Report[]) => void,
-  ): Promise<Requests[Kind][1]> {
+  ask<K extends Kind>(kind: K, request: Asked<K>, listen?: (reports: Heard[]) => void): Promise<Answered<K>> {
     const id = ++this.lastId;
-    this.post({ id, kind, request, changes: kind === "export" ? null : this.changes() });
+    this.post({ id, kind, request, news: kind === "export" ? null : this.news() });
     return new Promise((resolve, reject) => {
       this.pending.set(id, { resolve: resolve as Pending["resolve"], reject, listen });
     });
@@ -136,21 +133,19 @@ export class Engine {
     }
   }
 
-  private changes(): Changes {
+  private news(): News {
     if (this.swollen && this.pending.size === 0) {
       this.swollen = false;
       this.worker.terminate();
       this.start();
     }
     const [before, now] = [this.told, this.world()];
-    const changes: Changes = { files: Object.create(null) };
-    for (const name of before?.files.keys() ?? []) if (!now.files.has(name)) changes.files[name] = null;
-    for (const [name, content] of now.files) {
-      if (before?.files.get(name) !== content) changes.files[name] = toStored(content);
-    }
-    if (before?.settings !== now.settings) changes.settings = now.settings;
-    if (before?.pinned !== now.pinned) changes.pinned = now.pinned;
+    const news: News = { files: new Map() };
+    for (const name of before?.files.keys() ?? []) if (!now.files.has(name)) news.files.set(name, null);
+    for (const [name, content] of now.files) if (before?.files.get(name) !== content) news.files.set(name, content);
+    if (before?.settings !== now.settings) news.settings = now.settings;
+    if (before?.pinned !== now.pinned) news.pinned = now.pinned;
     this.told = now;
-    return changes;
+    return news;
   }
 }

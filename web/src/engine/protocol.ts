@@ -1,184 +1,378 @@
-// What the page and `web/engine` say to each other. Places count UTF-16 units, as the editor does.
+// Generated from `web/protocol` by `web/scripts/protocol.sh`. Do not edit it.
 
-export interface Range {
+export type Aside = { kind: AsideKind; html: string };
+
+/**
+ * Something more that can be asked of a statement.
+ */
+export type AsideKind = "explanation" | "throw";
+
+export type Cell = {
+  /**
+   * The same for as long as a question, and all that it reads, are the same. A definition has none.
+   */
+  id: string | null;
+  isHeld: boolean;
+  /**
+   * The broken statement that it is waiting for.
+   */
+  waitsFor: Place | null;
+  answers: Array<Shown>;
+  /**
+   * How many more answers there are than are shown.
+   */
+  unshown: number;
+  problems: Array<Problem>;
+  asides: Array<Aside>;
+};
+
+/**
+ * What has changed since the last request.
+ */
+export type Changes = {
+  /**
+   * Null for a file that is gone.
+   */
+  files: { [key in string]: StoredFile | null };
+  settings: Settings | null;
+  pin: PinChange | null;
+};
+
+/**
+ * The tokens that are wanted are those from `from` to `to`.
+ */
+export type Colouring = { name: string; text: string; from: number; to: number };
+
+export type Colours = { tokens: Array<Token>; steppers: Array<Stepper> };
+
+export type Completion = { label: string; kind: CompletionKind; detail: string; about: string };
+
+/**
+ * The nearest first.
+ */
+export type CompletionKind = "local" | "defined" | "builtIn";
+
+export type Completions = {
+  /**
+   * What an option would replace.
+   */
+  place: Place;
+  options: Array<Completion>;
+};
+
+export type Cursor = { name: string; text: string; at: number };
+
+export type Edit = {
+  insert: string;
+  file: string;
   from: number;
   to: number;
-}
+  /**
+   * That of `from`, counting from 1.
+   */
+  line: number;
+};
 
-export interface Edit extends Range {
-  insert: string;
-}
+/**
+ * One entry of the reference.
+ */
+export type Entry = { name: string; group: string; signature: string; about: string; examples: Array<string> };
 
-export interface Fix {
-  label: string;
-  edits: Edit[];
-}
+/**
+ * Help on the word at a place.
+ */
+export type Explained = { place: Place; signature: string; about: string };
 
-export interface Problem extends Range {
-  severity: "error" | "warning";
-  message: string;
-  help: string | null;
-  /** The file and line, if the mistake lies outside the statement that met it. */
-  origin: string | null;
-  fixes: Fix[];
-}
-
-export type StoredFile = { text: string } | { base64: string };
-
-export interface Settings {
-  method: "auto" | "exact" | "float" | "sample";
-  effort: number;
-  seed: number;
-  samples: number | null;
-  digits: number | null;
-}
-
-export type View = "exactly" | "atLeast" | "atMost";
-
-/** How the user wants one statement shown. */
-export interface Look {
+export type ExportRequest = {
+  /**
+   * Null for the overlay.
+   */
+  cell: number | null;
+  /**
+   * Null for every answer of the script.
+   */
+  answer: number | null;
   view: View;
-  /** A table in place of a picture, or the reverse. Null leaves it to the engine. */
-  figures: boolean | null;
-  explain: boolean;
-  /** The seed of a throw to show. */
-  roll: number | null;
-  overlaid: boolean;
-}
+  format: Format;
+};
 
-export interface Shown {
-  kind: "line" | "block" | "pass" | "fail" | "undecided";
-  html: string;
-  /** Whether it is a picture, or could be drawn as one. */
-  chart: boolean;
-  /** Whether it is shown as a table. */
-  figures: boolean;
-  /** Whether its chances can be added up, to give "at least" and "at most". */
-  cumulative: boolean;
-  /** Whether it can be laid over other rolls. */
-  roll: boolean;
-  /** How far it has moved since the pin. */
-  moved: { changed: boolean; html: string } | null;
-}
-
-export interface Cell {
-  /** The same for as long as the statement, and all that it reads, are the same. */
-  id: string;
-  state: "done" | "held" | "waiting";
-  /** The broken line that it is waiting for. */
-  waitsFor: Range | null;
-  answers: Shown[];
-  /** How many more answers there are than are shown. */
-  unshown: number;
-  problems: Problem[];
-  explanation: string | null;
-  thrown: string | null;
-}
-
-export interface Finding extends Range {
-  status: "pass" | "fail" | "undecided";
-  message: string;
-  fix: Fix | null;
-}
-
-export interface Reading {
-  page: string;
-  /** Whether an error has left the page unfinished. */
-  hasError: boolean;
-  /** The page with its stale figures marked by `data-finding`, if it has any. */
-  preview: string | null;
-  findings: Finding[];
-  problems: Problem[];
-  /** What `check --fix` would write. */
-  mended: string | null;
-  moved: string | null;
-}
-
-export interface Token extends Range {
-  kind: string;
-}
-
-export interface Stepper extends Range {
-  name: string;
-  down: string | null;
-  up: string | null;
-}
-
-export interface Entry {
-  name: string;
-  group: string;
-  signature: string;
-  about: string;
-  examples: string[];
-}
-
-export interface Completion {
-  label: string;
-  kind: string;
-  detail: string;
-  about: string;
-}
-
-/** A sheet, as scripts will read it. */
-export interface Tab {
-  name: string | null;
-  headings: string[];
-  rows: { text: string; kind: string }[][];
-  unshown: number;
-  problem: string | null;
-}
+/**
+ * Its edits are made together, and may be in several documents.
+ */
+export type Fix = { label: string; edits: Array<Edit> };
 
 export type Format = "svg" | "csv" | "excel" | "tsv" | "markdown" | "html" | "json";
 
-interface Text {
+/**
+ * How the user wants one statement shown.
+ */
+export type Look = {
+  view: View;
+  /**
+   * A table in place of a picture, or the reverse. Null leaves it to the engine.
+   */
+  figures: boolean | null;
+  asides: Array<AsideKind>;
+  /**
+   * For a throw.
+   */
+  seed: number;
+  overlaid: boolean;
+};
+
+export type Message = { changes: Changes | null; request: Request };
+
+export type Method = "auto" | "exact" | "float" | "sample";
+
+/**
+ * How far one statement has moved.
+ */
+export type Moved = { changed: boolean; html: string };
+
+export type Movement = {
+  /**
+   * Null for a question that is gone.
+   */
+  place: Place | null;
+  question: string;
+  /**
+   * How it was worded, if that was otherwise.
+   */
+  was: string | null;
+  brief: string;
+  /**
+   * HTML, for an answer of many figures that has no place of its own to show them.
+   */
+  details: string | null;
+};
+
+export type PinChange = {
+  /**
+   * Every file as it was when the answers were pinned, or null once they are not.
+   */
+  files: { [key in string]: StoredFile } | null;
+};
+
+/**
+ * A stretch of one document. It counts UTF-16 units, as the editor does: in the text that came with the request, or
+ * for any other document in the text as it is stored.
+ */
+export type Place = {
+  file: string;
+  from: number;
+  to: number;
+  /**
+   * That of `from`, counting from 1.
+   */
+  line: number;
+};
+
+export type Problem = {
+  place: Place;
+  severity: Severity;
+  message: string;
+  help: string | null;
+  /**
+   * Where the mistake lies, in words, if that is outside the statement that met it.
+   */
+  origin: string | null;
+  fixes: Array<Fix>;
+};
+
+export type Read = {
   name: string;
-  text: string;
-}
+  found: boolean;
+  /**
+   * For a sheet, each tab that was asked for. Null is a `sheet(…)` that names none.
+   */
+  tabs: Array<string | null>;
+};
 
-interface Cursor extends Text {
-  at: number;
-}
+export type Reading = {
+  page: string;
+  /**
+   * Whether an error has left the page unfinished.
+   */
+  hasError: boolean;
+  /**
+   * The page with its stale figures marked, if it has any. A mark's `data-finding` counts among `failures`.
+   */
+  preview: string | null;
+  /**
+   * How many figures and checks it holds.
+   */
+  checked: number;
+  /**
+   * Those that are not right.
+   */
+  failures: Array<Problem>;
+  /**
+   * Mistakes in its code, missing pictures and dead links.
+   */
+  problems: Array<Problem>;
+  /**
+   * What `check --fix` would do.
+   */
+  mendAll: Fix | null;
+  sincePin: SincePin | null;
+};
 
-/** Each request, with its reply. */
-export interface Requests {
-  script: [Text & { width: number; held: string[]; looks: (Look & { at: number })[]; overlayView: View }, true | null];
-  draft: [Text, Reading | null];
-  /** `cell` is null for the overlay. */
-  export: [{ cell: number | null; answer: number | null; view: View; format: Format }, string | null];
-  sheet: [{ name: string }, Tab[]];
-  /** The tokens are those of the range. */
-  colour: [Text & Range, { tokens: Token[]; steppers: Stepper[] }];
-  complete: [Cursor, { from: number; options: Completion[] } | null];
-  signature: [Cursor, string | null];
-  help: [Cursor, (Range & { signature: string; about: string }) | null];
-  reference: [Record<string, never>, Entry[]];
-}
+/**
+ * All that a script or a draft reads, directly or not: scripts, sheets, included drafts and pictures.
+ */
+export type Reads = {
+  files: Array<Read>;
+  /**
+   * False if an error or slow work kept some of it from being run, so that it may read more.
+   */
+  complete: boolean;
+};
 
-/** What has changed since the last request. */
-export interface Changes {
-  files: Record<string, StoredFile | null>;
-  settings?: Settings;
-  pinned?: Record<string, StoredFile> | null;
-}
+/**
+ * Each goes with the request of the same name. A script's answers come before it, as reports.
+ */
+export type Reply =
+  | { script: null }
+  | { draft: Reading | null }
+  | { reads: Reads }
+  | { export: string | null }
+  | { sheet: Array<Tab> }
+  | { colour: Colours }
+  | { complete: Completions | null }
+  | { signature: string | null }
+  | { help: Explained | null }
+  | { reference: Array<Entry> };
 
+/**
+ * What the engine says while it works on a script. An `index` counts the statements of the outline.
+ */
 export type Report =
-  | { event: "outline"; cells: Range[] }
-  | { event: "working"; index: number; id: string }
+  | { event: "outline"; statements: Array<Place> }
+  | { event: "working"; index: number | null; id: string }
   | { event: "cell"; index: number; cell: Cell }
   | { event: "overlay"; shown: Shown | null }
-  | { event: "progress"; done: number | null; budgetUsed: number };
+  | { event: "pin"; each: Array<Moved | null>; all: SincePin | null };
 
-export type Failure = "stack" | "memory" | "fault" | "stuck";
+export type Request =
+  | { script: ScriptRequest }
+  | { draft: { name: string; text: string } }
+  | { reads: { name: string } }
+  | { export: ExportRequest }
+  | { sheet: { name: string } }
+  | { colour: Colouring }
+  | { complete: Cursor }
+  | { signature: Cursor }
+  | { help: Cursor }
+  | { reference: Record<symbol, never> };
 
-export type ToWorker =
-  | { module: WebAssembly.Module }
-  | { interrupt: number }
-  | { id: number; kind: keyof Requests; request: unknown; changes: Changes | null };
+export type ScriptRequest = {
+  name: string;
+  text: string;
+  /**
+   * Of a chart, in pixels.
+   */
+  width: number;
+  /**
+   * The ids of work that must not be started.
+   */
+  held: Array<string>;
+  wishes: Array<Wishes>;
+  overlayView: View;
+};
 
-export type FromWorker =
-  | { id: number; reports: Report[] }
-  | { id: number; reply: unknown; bytesHeld: number }
-  | { failure: Failure; detail: string };
+export type Settings = { method: Method; effort: number; seed: number; samples: number | null; digits: number | null };
 
-/** Whether WebAssembly can be set aside in mid-call, to hear a message or to go on with another stack. */
-export const canSuspend = "Suspending" in WebAssembly;
+export type Severity = "error" | "warning";
+
+export type SheetCell = {
+  text: string;
+  /**
+   * `blank`, or the library's name for its kind.
+   */
+  kind: string;
+};
+
+export type Shown = {
+  kind: ShownKind;
+  html: string;
+  /**
+   * Whether it is a picture, or could be drawn as one.
+   */
+  chart: boolean;
+  /**
+   * Whether it is shown as a table.
+   */
+  figures: boolean;
+  /**
+   * Whether its chances can be added up, to give "at least" and "at most".
+   */
+  cumulative: boolean;
+  /**
+   * Whether it can be laid over other rolls.
+   */
+  roll: boolean;
+};
+
+export type ShownKind = "line" | "block" | "pass" | "fail" | "undecided";
+
+/**
+ * The questions that moved, largest first.
+ */
+export type SincePin = {
+  listed: Array<Movement>;
+  /**
+   * With those that are too many to list.
+   */
+  count: number;
+};
+
+export type Stepper = {
+  name: string;
+  down: string | null;
+  up: string | null;
+  file: string;
+  from: number;
+  to: number;
+  /**
+   * That of `from`, counting from 1.
+   */
+  line: number;
+};
+
+export type StoredFile = { text: string } | { base64: string };
+
+export type Tab = {
+  name: string | null;
+  headings: Array<string>;
+  rows: Array<Array<SheetCell>>;
+  unshown: number;
+  problem: string | null;
+};
+
+export type Token = {
+  /**
+   * `call`, or the library's name for its kind.
+   */
+  kind: string;
+  file: string;
+  from: number;
+  to: number;
+  /**
+   * That of `from`, counting from 1.
+   */
+  line: number;
+};
+
+export type View = "exactly" | "atLeast" | "atMost";
+
+/**
+ * What the user has asked of the statement that stands `at` some place.
+ */
+export type Wishes = {
+  at: number;
+  look: Look;
+  /**
+   * It was stopped before its id was known, and is held unless its answer is.
+   */
+  stopped: boolean;
+};

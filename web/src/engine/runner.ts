@@ -1,33 +1,16 @@
-// Keeps the solver on the latest text, and keeps it away from work that was stopped or that brought it down.
+// Keeps the solver on the latest text, and holds work that was stopped or that brought it down.
 
-import { remembered } from "../documents/storage.ts";
 import { EngineFailure } from "./engine.ts";
 import { progress, solver } from "./engines.ts";
-import type { Failure, Report } from "./protocol.ts";
+import { type Hold, hold, underWay } from "./holds.ts";
+import type { Heard } from "./messages.ts";
 
 const SHOW_PROGRESS_AFTER_MS = 200;
 
-export type Hold = Failure | "stopped" | "unfinished";
-
-export const HOLDS: Record<Hold, string> = {
-  stopped: "Stopped before this was worked out.",
-  unfinished: "This was still running when the page closed, so it has not been started again.",
-  stack: "This nests deeper than this browser allows. The engine has restarted, and nothing is lost.",
-  memory: "This needs more memory than this browser allows. The engine has restarted, and nothing is lost.",
-  fault: "The engine failed here, which is a fault in oddsmith. It has restarted, and nothing is lost.",
-  stuck: "Stopped before this was worked out.",
-};
-
-/** The id of long work in progress. It is still here at the next visit if that work took the page with it. */
-const underWay = remembered<string | null>("localStorage", "under-way", null);
-
-/** Work that is not started until the user asks again, by its id. */
-export const held = new Map<string, Hold>(underWay.value === null ? [] : [[underWay.value, "unfinished"]]);
-
 export interface Job {
   /** Asks the solver. `isLatest` tells whether what comes back is still wanted. */
-  start(listen: (reports: Report[]) => void, isLatest: () => boolean): Promise<void>;
-  hear(reports: Report[]): void;
+  start(listen: (reports: Heard[]) => void, isLatest: () => boolean): Promise<void>;
+  hear(reports: Heard[]): void;
   /** The id of the part that is being worked on, if it is known. */
   working(): string | undefined;
   /** The job has ended early, and the part that it was on is held. */
@@ -52,7 +35,7 @@ const superseded: Job = { start: async () => {}, hear() {}, working: () => undef
 
 function halt(job: Job, why: Hold): void {
   const id = job.working();
-  if (id !== undefined) held.set(id, why);
+  if (id !== undefined) hold(id, why);
   job.halted(why);
 }
 
@@ -60,6 +43,7 @@ function stop(): void {
   const job = running;
   submit(undefined);
   progress.value = null;
+  underWay.value = null;
   if (job) halt(job, "stopped");
 }
 
@@ -69,20 +53,18 @@ async function work(): Promise<void> {
     [running, waiting] = [own, undefined];
     const isLatest = () => running === own;
     let long = false;
-    let marked: string | null = null;
     const timer = setTimeout(() => {
       long = true;
       listen([]);
     }, SHOW_PROGRESS_AFTER_MS);
-    const listen = (reports: Report[]) => {
+    const listen = (reports: Heard[]) => {
       if (!isLatest()) return;
       own.hear(reports);
-      if (!long) return;
+      if (!long || !isLatest()) return;
       const { done, budgetUsed } = reports.findLast((report) => report.event === "progress") ??
         progress.peek() ?? { done: null, budgetUsed: 0 };
       progress.value = { done, budgetUsed, stop };
-      marked = own.working() ?? null;
-      underWay.value = marked;
+      underWay.value = own.working() ?? null;
     };
     try {
       await own.start(listen, isLatest);
@@ -91,13 +73,8 @@ async function work(): Promise<void> {
       if (isLatest()) halt(own, error instanceof EngineFailure ? error.failure : "fault");
     }
     clearTimeout(timer);
-    if (marked !== null) underWay.value = null;
+    underWay.value = null;
     progress.value = null;
   }
   running = undefined;
-}
-
-export function release(id: string): void {
-  held.delete(id);
-  if (underWay.peek() === id) underWay.value = null;
 }

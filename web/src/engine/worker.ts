@@ -1,6 +1,8 @@
 // Runs the engine, one request at a time. `web/engine/src/host.rs` is the other side of these imports.
 
-import { canSuspend, type FromWorker, type Report, type ToWorker } from "./protocol.ts";
+import { toStored } from "../documents/document.ts";
+import { canSuspend, type FromWorker, type Heard, type News, type ToWorker } from "./messages.ts";
+import type { Changes } from "./protocol.ts";
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -23,7 +25,7 @@ let reply: unknown;
 let panic = "";
 let current = 0;
 let interrupted = 0;
-let reports: Report[] = [];
+let reports: Heard[] = [];
 let listenedAt = 0;
 
 const post = (message: FromWorker) => postMessage(message);
@@ -51,7 +53,7 @@ const suspending = (call: (argument: number) => Promise<unknown>) =>
 const host = {
   take_request: (start: number) => bytes(start, request.length).set(request),
   reply(start: number, length: number) {
-    reply = JSON.parse(text(start, length));
+    [reply] = Object.values(JSON.parse(text(start, length)));
   },
   report(start: number, length: number, urgent: number) {
     reports.push(JSON.parse(text(start, length)));
@@ -102,7 +104,17 @@ const wellFormed = (_: string, value: unknown) => (typeof value === "string" ? v
 
 type Request = Extract<ToWorker, { id: number }>;
 
-function load({ kind, request: body, changes }: Request): number {
+function changesIn({ files, settings, pinned }: News): Changes {
+  const then = pinned && Object.fromEntries([...pinned].map(([name, content]) => [name, toStored(content)]));
+  return {
+    files: Object.fromEntries([...files].map(([name, now]) => [name, now === null ? null : toStored(now)])),
+    settings: settings ?? null,
+    pin: then === undefined ? null : { files: then },
+  };
+}
+
+function load({ kind, request: body, news }: Request): number {
+  const changes = news && changesIn(news);
   request = new TextEncoder().encode(JSON.stringify({ changes, request: { [kind]: body } }, wellFormed));
   return request.length;
 }

@@ -1,6 +1,7 @@
 // An answer as the engine wrote it. The engine escapes users' text, and the page's policy runs no script in any case.
 
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { VIEWS } from "../engine/looks.ts";
 import type { View } from "../engine/protocol.ts";
 import { makeReadable } from "./chart.ts";
 
@@ -19,16 +20,10 @@ export function Answer({ html }: { html: string }) {
   return <div class="answer" ref={element} />;
 }
 
-const VIEWS: [View, string][] = [
-  ["exactly", "Exactly"],
-  ["atLeast", "At least"],
-  ["atMost", "At most"],
-];
-
 export function ViewSwitch({ view, choose }: { view: View; choose(view: View): void }) {
   return (
     <span class="switch">
-      {VIEWS.map(([one, label]) => (
+      {(Object.entries(VIEWS) as [View, string][]).map(([one, label]) => (
         <button key={one} type="button" aria-pressed={one === view} onClick={() => choose(one)}>
           {label}
         </button>

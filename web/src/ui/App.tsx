@@ -1,10 +1,11 @@
 // The frame round the open document.
 
 import { BookOpen, Copy, Download, Ellipsis, Link, PanelLeft, Pencil, Pin, PinOff, Trash2, X } from "lucide-preact";
-import { baseName, type Doc, folderOf, kindOf, toStored } from "../documents/document.ts";
-import { add, current, documents, keep, open, remove, trouble } from "../documents/shelf.ts";
+import { baseName, type Doc, folderOf, kindOf } from "../documents/document.ts";
+import { add, current, keep, open, remove, trouble } from "../documents/shelf.ts";
 import { download, downloadAll } from "../documents/transfer.ts";
-import { pinned, settings, usualSettings } from "../engine/engines.ts";
+import { settings, usualSettings } from "../engine/engines.ts";
+import { pinned, togglePin } from "../engine/pin.ts";
 import { dismiss, type Notice, notices } from "../notices.ts";
 import { Button, Menu } from "./controls.tsx";
 import { Draft } from "./Draft.tsx";
@@ -22,11 +23,6 @@ const TROUBLES = {
   full: "This browser's storage is full, so your latest changes are not saved.",
   forbidden: "This browser does not let the page store anything, so your work will be gone when the tab closes.",
 };
-
-function togglePin(): void {
-  const read = documents.peek().filter(({ name }) => kindOf(name) !== "picture");
-  pinned.value = pinned.value ? null : Object.fromEntries(read.map(({ name, content }) => [name, toStored(content)]));
-}
 
 function Title({ doc }: { doc: Doc }) {
   const items = [

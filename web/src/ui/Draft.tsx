@@ -1,99 +1,34 @@
 // A rulebook: its Markdown on one side, and its page on the other.
 
-import type { Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import { batch, effect, signal, untracked, useSignal } from "@preact/signals";
-import { Check, FileDown, Printer, WandSparkles } from "lucide-preact";
+import { effect, untracked, useSignal } from "@preact/signals";
+import { Check, WandSparkles } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { type Doc, stem } from "../documents/document.ts";
-import { download } from "../documents/transfer.ts";
-import { difference, mountEditor, reveal } from "../editor/editor.ts";
-import { applyFix, fixing, underline } from "../editor/problems.ts";
-import { solver } from "../engine/engines.ts";
-import type { Finding, Fix, Problem, Reading } from "../engine/protocol.ts";
-import { HOLDS, type Hold, held, release, submit } from "../engine/runner.ts";
-import { Answer } from "./Answer.tsx";
+import { baseName, type Doc } from "../documents/document.ts";
+import { goTo, mountEditor } from "../editor/editor.ts";
+import { following, showCursor } from "../editor/following.ts";
+import { fixing } from "../editor/problems.ts";
+import { HOLDS } from "../engine/holds.ts";
+import type { Place, Reading } from "../engine/protocol.ts";
+import { submit } from "../engine/runner.ts";
 import { Button } from "./controls.tsx";
 import { Dials, useDials } from "./Dials.tsx";
-import { BLANK_FRAME, showPage, standalone } from "./page.ts";
+import { PageTools } from "./PageTools.tsx";
+import { BLANK_FRAME, showPage } from "./page.ts";
+import { faults, Proof } from "./proof.ts";
 import { ProblemView } from "./RowView.tsx";
+import { SincePin } from "./SincePin.tsx";
 import { surroundings } from "./surroundings.ts";
 
 const MOST_LISTED = 50;
 
-const asProblem = ({ from, to, status, message, fix }: Finding): Problem => ({
-  from,
-  to,
-  severity: status === "fail" ? "error" : "warning",
-  message,
-  help: null,
-  origin: null,
-  fixes: fix ? [fix] : [],
-});
-
-const faults = ({ problems, findings }: Reading): Problem[] => [
-  ...problems,
-  ...findings.filter(({ status }) => status !== "pass").map(asProblem),
-];
-
-class Proof {
-  readonly reading = signal<Reading | null>(null);
-  readonly preview = signal<string | null>(null);
-  readonly busy = signal(true);
-  readonly halted = signal<Hold | null>(null);
-  view!: EditorView;
-  /** The text that `reading` is of. */
-  doc!: Text;
-
-  constructor(private readonly name: string) {}
-
-  private get id(): string {
-    return `draft:${this.name}`;
-  }
-
-  run(): void {
-    const { doc } = this.view.state;
-    this.halted.value = held.get(this.id) ?? null;
-    this.busy.value = !held.has(this.id);
-    if (held.has(this.id)) return;
-    submit({
-      start: async (listen, isLatest) => {
-        const reading = await solver.ask("draft", { name: this.name, text: doc.toString() }, listen);
-        if (!reading || !isLatest()) return;
-        this.doc = doc;
-        underline(this.view, faults(reading));
-        batch(() => {
-          this.reading.value = reading;
-          this.preview.value = reading.preview ?? reading.page;
-          this.busy.value = false;
-        });
-      },
-      hear() {},
-      working: () => this.id,
-      halted: () => this.run(),
-    });
-  }
-
-  retry(): void {
-    release(this.id);
-    this.run();
-  }
-
-  mendAll(): void {
-    const mended = this.reading.peek()?.mended;
-    if (mended) this.fix({ label: "Mend all", edits: [difference(this.doc.toString(), mended)] });
-  }
-
-  fix(fix: Fix): void {
-    applyFix(this.view, this.doc, fix);
-  }
-}
+/** Without `allow-scripts`, Safari tells our own listeners of no click in the frame. Its policy still runs no script. */
+const SANDBOX = "allow-same-origin allow-scripts allow-modals allow-popups allow-popups-to-escape-sandbox";
 
 const counted = (count: number, one: string, many: string) => `${count} ${count === 1 ? one : many}`;
 
 function Verdict({ reading }: { reading: Reading }) {
-  const failing = reading.findings.filter(({ status }) => status !== "pass").length;
-  const all = reading.findings.length;
+  const [failing, all] = [reading.failures.length, reading.checked];
   if (reading.hasError) return <span class="bad">An error leaves the page unfinished</span>;
   if (failing > 0)
     return (
@@ -107,25 +42,19 @@ function Verdict({ reading }: { reading: Reading }) {
   );
 }
 
-function Findings({ proof, reading }: { proof: Proof; reading: Reading }) {
+function Findings({ proof, reading, show }: { proof: Proof; reading: Reading; show(place: Place): void }) {
   const listed = faults(reading);
-  if (listed.length === 0 && !reading.moved) return null;
+  if (listed.length === 0) return null;
+  const where = ({ file, line }: Place) => (file === proof.name ? `Line ${line}` : `${baseName(file)}, line ${line}`);
   return (
     <section class="findings" aria-label="What needs attention">
       {listed.slice(0, MOST_LISTED).map((problem, index) => (
         <div key={index} class="finding">
-          <Button onClick={() => proof.view.state.doc === proof.doc && reveal(proof.view, problem.from)}>
-            Line {proof.doc.lineAt(problem.from).number}
-          </Button>
+          <Button onClick={() => show(problem.place)}>{where(problem.place)}</Button>
           <ProblemView problem={problem} fix={(fix) => proof.fix(fix)} />
         </div>
       ))}
       {listed.length > MOST_LISTED && <p class="hint">And {listed.length - MOST_LISTED} more.</p>}
-      {reading.moved && (
-        <div class="moved changed">
-          <Answer html={reading.moved} />
-        </div>
-      )}
     </section>
   );
 }
@@ -139,10 +68,15 @@ export function Draft({ doc }: { doc: Doc }) {
 
   useLayoutEffect(() => {
     if (!host.current) return;
-    const following = EditorView.updateListener.of(
+    const checking = EditorView.updateListener.of(
       ({ docChanged }) => docChanged && queueMicrotask(() => proof.retry()),
     );
-    const editor = mountEditor(host.current, doc.id, [following, fixing, dials.extension]);
+    const editor = mountEditor(host.current, doc.id, [
+      checking,
+      following(() => paper.peek()),
+      fixing,
+      dials.extension,
+    ]);
     proof.view = editor.view;
     const around = surroundings(doc.id);
     const stopRunning = effect(() => {
@@ -160,6 +94,17 @@ export function Draft({ doc }: { doc: Doc }) {
     };
   }, [doc.id, proof, dials, paper, host]);
 
+  // On a narrow screen, the other half can be scrolled only once it is in sight.
+  function show(place: Place): void {
+    side.value = "draft";
+    requestAnimationFrame(() => goTo(place, proof.view, doc.name));
+  }
+
+  function turnToPage(): void {
+    side.value = "page";
+    requestAnimationFrame(() => paper.value && showCursor(paper.value, proof.view));
+  }
+
   function click(event: MouseEvent): void {
     const target = event.target as Element;
     const anchor = target.closest("a")?.getAttribute("href");
@@ -171,8 +116,10 @@ export function Draft({ doc }: { doc: Doc }) {
         ?.getElementById(decodeURIComponent(anchor.slice(1)))
         ?.scrollIntoView();
     }
-    const finding = proof.reading.peek()?.findings[Number(target.closest("mark")?.dataset.finding)];
-    if (finding?.fix) proof.fix(finding.fix);
+    const failure = proof.reading.peek()?.failures[Number(target.closest("mark")?.dataset.finding)];
+    if (!failure || event.detail > 1) return;
+    if (failure.fixes.length > 0) proof.fix(failure.fixes[0]);
+    else show(failure.place);
   }
 
   function loaded(): void {
@@ -182,6 +129,7 @@ export function Draft({ doc }: { doc: Doc }) {
 
   const [reading, halted, busy] = [proof.reading.value, proof.halted.value, proof.busy.value];
   const isCurrent = !busy && !halted;
+  const attention = reading ? faults(reading).length : 0;
   const page = isCurrent && !reading?.hasError ? reading?.page : undefined;
   return (
     <div class="draft" data-side={side.value}>
@@ -190,8 +138,8 @@ export function Draft({ doc }: { doc: Doc }) {
         <Button pressed={side.value === "draft"} onClick={() => (side.value = "draft")}>
           Draft
         </Button>
-        <Button pressed={side.value === "page"} onClick={() => (side.value = "page")}>
-          Page
+        <Button pressed={side.value === "page"} onClick={turnToPage}>
+          Page{attention > 0 && <span class="bad">{` · ${attention} to mend`}</span>}
         </Button>
       </span>
       <div class="halves">
@@ -201,23 +149,18 @@ export function Draft({ doc }: { doc: Doc }) {
             <span class={isCurrent ? "verdict" : "verdict faded"} role="status">
               {reading && <Verdict reading={reading} />}
             </span>
-            {reading?.mended && (
-              <Button kind="primary" icon={WandSparkles} disabled={!isCurrent} onClick={() => proof.mendAll()}>
+            {reading?.mendAll && (
+              <Button
+                kind="primary"
+                icon={WandSparkles}
+                disabled={!isCurrent}
+                onClick={() => proof.fix(reading.mendAll)}
+              >
                 Mend all
               </Button>
             )}
             <span class="spring" />
-            <Button icon={Printer} label="Print" disabled={!page} onClick={() => frame.current?.contentWindow?.print()}>
-              Print
-            </Button>
-            <Button
-              icon={FileDown}
-              label="Save as HTML"
-              disabled={!page}
-              onClick={() => page && download(`${stem(doc.name)}.html`, standalone(page))}
-            >
-              Save as HTML
-            </Button>
+            <PageTools name={doc.name} page={page} stale={reading?.failures.length ?? 0} frame={frame} />
           </div>
           {halted && (
             <div class="banner warning" role="alert">
@@ -227,12 +170,15 @@ export function Draft({ doc }: { doc: Doc }) {
               </Button>
             </div>
           )}
-          <div class={isCurrent ? "" : "faded"}>{reading && <Findings proof={proof} reading={reading} />}</div>
+          {reading?.sincePin && <SincePin moves={reading.sincePin} isCurrent={isCurrent} open show={show} />}
+          <div class={isCurrent ? "" : "faded"}>
+            {reading && <Findings proof={proof} reading={reading} show={show} />}
+          </div>
           <iframe
             ref={frame}
             class={page ? "" : "faded"}
             title="The rendered page"
-            sandbox="allow-same-origin allow-modals allow-popups allow-popups-to-escape-sandbox"
+            sandbox={SANDBOX}
             srcdoc={BLANK_FRAME}
             onLoad={loaded}
           />

@@ -5,11 +5,11 @@ import { stem } from "../documents/document.ts";
 import { current } from "../documents/shelf.ts";
 import { download } from "../documents/transfer.ts";
 import { solver } from "../engine/engines.ts";
-import type { Format, Requests } from "../engine/protocol.ts";
+import type { ExportRequest, Format } from "../engine/protocol.ts";
 import { tell, warn } from "../notices.ts";
 import { Menu, type MenuItem } from "./controls.tsx";
 
-type Subject = Omit<Requests["export"][0], "format">;
+type Subject = Omit<ExportRequest, "format">;
 
 /** Twice the size, which prints well. */
 const PNG_SCALE = 2;

@@ -5,22 +5,25 @@ import {
   CircleAlert,
   Dices,
   Layers,
+  type LucideIcon,
   MessageCircleQuestionMark,
   Table2,
   TriangleAlert,
   X,
 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { reveal } from "../editor/editor.ts";
+import { goTo } from "../editor/editor.ts";
+import { applyFix } from "../editor/fixes.ts";
 import type { Margin } from "../editor/margin.ts";
-import { applyFix } from "../editor/problems.ts";
 import { progress } from "../engine/engines.ts";
-import type { Cell, Fix, Problem, Shown } from "../engine/protocol.ts";
-import { HOLDS, held } from "../engine/runner.ts";
+import { HOLDS, held } from "../engine/holds.ts";
+import { ASIDES } from "../engine/looks.ts";
+import type { AsideKind, Cell, Fix, Problem, Shown } from "../engine/protocol.ts";
 import { Answer, ViewSwitch } from "./Answer.tsx";
 import { Button, Prose } from "./controls.tsx";
 import { ExportMenu } from "./ExportMenu.tsx";
-import type { Notebook, Row } from "./notebook.ts";
+import type { Notebook } from "./notebook.ts";
+import type { Row } from "./rows.ts";
 
 interface Props {
   row: Row;
@@ -29,10 +32,17 @@ interface Props {
 
 const newSeed = () => crypto.getRandomValues(new Uint32Array(1))[0] ?? 0;
 
+const ASIDE_ICONS: Record<AsideKind, LucideIcon> = { explanation: MessageCircleQuestionMark, throw: Dices };
+
+/** A fix goes once it is made, and the second click of a double click would land on the next. */
+export function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.stopPropagation();
+}
+
 export function ProblemView({ problem, fix }: { problem: Problem; fix(chosen: Fix): void }) {
   const Icon = problem.severity === "error" ? CircleAlert : TriangleAlert;
   return (
-    <div class={`problem ${problem.severity}`}>
+    <div class={`problem ${problem.severity}`} onClickCapture={ignoreSecondClick}>
       <Icon size={16} aria-label={problem.severity} role="img" />
       <div>
         <p class="spoken">
@@ -50,6 +60,33 @@ export function ProblemView({ problem, fix }: { problem: Problem; fix(chosen: Fi
           </Button>
         ))}
       </div>
+    </div>
+  );
+}
+
+function showAside({ row, notebook }: Props, kind: AsideKind, isWanted: boolean): void {
+  const asides = row.look.peek().asides.filter((other) => other !== kind);
+  const thrown = kind === "throw" ? { seed: isWanted ? newSeed() : 0 } : {};
+  notebook.restyle(row, { asides: isWanted ? [...asides, kind].sort() : asides, ...thrown });
+}
+
+/** A throw's button throws again. Any other's closes what it opened. */
+function AsideButton({ kind, ...props }: Props & { kind: AsideKind }) {
+  const isOpen = kind === "throw" ? undefined : props.row.look.value.asides.includes(kind);
+  const { action } = ASIDES[kind];
+  return (
+    <Button icon={ASIDE_ICONS[kind]} label={action} pressed={isOpen} onClick={() => showAside(props, kind, !isOpen)}>
+      {action}
+    </Button>
+  );
+}
+
+function MovedView({ row }: { row: Row }) {
+  const moved = row.moved.value;
+  if (!moved) return null;
+  return (
+    <div class={`moved ${moved.changed ? "changed" : ""} ${moved.of === row.cell.value?.id ? "" : "faded"}`}>
+      <Answer html={moved.html} />
     </div>
   );
 }
@@ -84,28 +121,13 @@ function ShownView({ row, notebook, shown, index }: Props & { shown: Shown; inde
             Compare
           </Button>
         )}
-        {isFirst && (
-          <>
-            <Button
-              icon={MessageCircleQuestionMark}
-              label="Explain"
-              pressed={look.explain}
-              onClick={() => notebook.restyle(row, { explain: !look.explain })}
-            >
-              Explain
-            </Button>
-            <Button icon={Dices} label="Roll" onClick={() => notebook.restyle(row, { roll: newSeed() })}>
-              Roll
-            </Button>
-          </>
-        )}
+        {isFirst &&
+          (Object.keys(ASIDES) as AsideKind[]).map((kind) => (
+            <AsideButton key={kind} row={row} notebook={notebook} kind={kind} />
+          ))}
         <ExportMenu subject={subject} name={`line-${line}`} disabled={row.state.value !== "current"} />
       </div>
-      {shown.moved && (
-        <div class={shown.moved.changed ? "moved changed" : "moved"}>
-          <Answer html={shown.moved.html} />
-        </div>
-      )}
+      {index === (row.cell.value?.answers.length ?? 0) - 1 && <MovedView row={row} />}
     </div>
   );
 }
@@ -121,10 +143,10 @@ function Aside({ title, html, close }: { title: string; html: string; close(): v
 
 function Body({ row, notebook, cell }: Props & { cell: Cell }) {
   const { view } = notebook;
-  if (cell.state === "held") {
+  if (cell.isHeld) {
     return (
       <div class="pause">
-        <span class="spoken">{HOLDS[held.get(cell.id) ?? "stopped"]}</span>
+        <span class="spoken">{HOLDS[held.get(cell.id ?? "") ?? "stopped"]}</span>
         <Button kind="outlined" onClick={() => notebook.retry(row)}>
           Run again
         </Button>
@@ -132,12 +154,12 @@ function Body({ row, notebook, cell }: Props & { cell: Cell }) {
     );
   }
   if (cell.waitsFor) {
-    const at = Math.min(cell.waitsFor.from, view.state.doc.length);
+    const broken = cell.waitsFor;
     return (
       <>
         <div class="pause">
-          <span class="spoken">No answer until line {view.state.doc.lineAt(at).number} is mended.</span>
-          <Button kind="outlined" onClick={() => reveal(view, at)}>
+          <span class="spoken">No answer until line {broken.line} is mended.</span>
+          <Button kind="outlined" onClick={() => goTo(broken, view, notebook.basis.name)}>
             Go there
           </Button>
         </div>
@@ -148,8 +170,7 @@ function Body({ row, notebook, cell }: Props & { cell: Cell }) {
     );
   }
   const fix = (chosen: Fix) => {
-    if (row.state.peek() === "current") applyFix(view, notebook.doc, chosen);
-    view.focus();
+    if (row.state.peek() === "current") applyFix(view, notebook.basis, chosen);
   };
   return (
     <>
@@ -162,10 +183,14 @@ function Body({ row, notebook, cell }: Props & { cell: Cell }) {
       {cell.problems.map((problem, index) => (
         <ProblemView key={index} problem={problem} fix={fix} />
       ))}
-      {cell.explanation && (
-        <Aside title="Explanation" html={cell.explanation} close={() => notebook.restyle(row, { explain: false })} />
-      )}
-      {cell.thrown && <Aside title="Throw" html={cell.thrown} close={() => notebook.restyle(row, { roll: null })} />}
+      {cell.asides.map(({ kind, html }) => (
+        <Aside
+          key={kind}
+          title={ASIDES[kind].title}
+          html={html}
+          close={() => showAside({ row, notebook }, kind, false)}
+        />
+      ))}
     </>
   );
 }
@@ -184,32 +209,23 @@ export function Progress() {
   );
 }
 
-export function RowView({ row, notebook, margin }: Props & { margin: Margin }) {
+export function RowView({ row, notebook, margin }: Props & { margin?: Margin }) {
   const element = useRef<HTMLElement>(null);
   const [cell, state] = [row.cell.value, row.state.value];
-  const isEmpty = cell?.state === "done" && cell.answers.length + cell.problems.length === 0;
+  const isEmpty = cell && !cell.isHeld && !cell.waitsFor && cell.answers.length + cell.problems.length === 0;
   const isHidden = isEmpty || (!cell && state === "stale");
 
   useLayoutEffect(() => {
     row.element = element.current;
-    margin.arrange();
-    return element.current ? margin.watch(element.current) : undefined;
+    margin?.arrange();
+    return element.current ? margin?.watch(element.current) : undefined;
   }, [row, margin, isHidden]);
   if (isHidden) return null;
 
-  const source = notebook.doc.sliceString(row.from, Math.min(row.to, row.from + 80));
+  const source = row.statement.slice(0, 80);
   return (
     <article class="row" data-state={state} aria-label={source} aria-busy={state !== "current"} ref={element}>
-      {state === "stopped" ? (
-        <div class="pause">
-          <span class="spoken">{HOLDS.stopped}</span>
-          <Button kind="outlined" onClick={() => notebook.resume()}>
-            Run again
-          </Button>
-        </div>
-      ) : (
-        <div class="row-body">{cell && <Body row={row} notebook={notebook} cell={cell} />}</div>
-      )}
+      <div class="row-body">{cell && <Body row={row} notebook={notebook} cell={cell} />}</div>
       {state === "working" && <span class="spinner">Working…</span>}
     </article>
   );

@@ -5,16 +5,20 @@ import { effect, untracked, useSignal } from "@preact/signals";
 import { X } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Doc } from "../documents/document.ts";
-import { mountEditor } from "../editor/editor.ts";
+import { goTo, mountEditor } from "../editor/editor.ts";
 import { Margin } from "../editor/margin.ts";
 import { fixing } from "../editor/problems.ts";
-import { HOLDS, submit } from "../engine/runner.ts";
+import { HOLDS } from "../engine/holds.ts";
+import type { Place } from "../engine/protocol.ts";
+import { submit } from "../engine/runner.ts";
 import { Answer, ViewSwitch } from "./Answer.tsx";
 import { Button } from "./controls.tsx";
 import { Dials, useDials } from "./Dials.tsx";
 import { ExportAllMenu, ExportMenu } from "./ExportMenu.tsx";
-import { Notebook, type Row } from "./notebook.ts";
+import { Notebook } from "./notebook.ts";
 import { RowView } from "./RowView.tsx";
+import type { Row } from "./rows.ts";
+import { SincePin } from "./SincePin.tsx";
 import { surroundings } from "./surroundings.ts";
 
 /** How long the cursor rests on a statement before its answer is read out. */
@@ -36,11 +40,11 @@ export function Script({ doc }: { doc: Doc }) {
   const speech = useSignal("");
   const dials = useDials();
   const { notebook, margin } = useMemo(() => {
-    const notebook = new Notebook(doc.name);
+    const notebook = new Notebook({ id: doc.id, name: doc.name });
     const notes = () =>
       notebook.rows.peek().flatMap(({ from, to, element }) => (element ? [{ from, to, element }] : []));
-    return { notebook, margin: new Margin(notes, () => (column.current?.offsetLeft ?? 0) > 100) };
-  }, [doc.name]);
+    return { notebook, margin: new Margin(notes, () => column.current) };
+  }, [doc.id, doc.name]);
 
   useLayoutEffect(() => {
     if (!host.current || !column.current) return;
@@ -57,7 +61,7 @@ export function Script({ doc }: { doc: Doc }) {
       }, SPEAK_AFTER_MS);
     });
     const editor = mountEditor(host.current, doc.id, [following, margin.extension, fixing, dials.extension]);
-    notebook.view = editor.view;
+    notebook.start(editor.view);
 
     // Charts are drawn to fit, in steps, so that their text keeps its size.
     const fitting = () => Math.max(280, Math.min(720, Math.floor(((column.current?.clientWidth ?? 0) - 44) / 20) * 20));
@@ -66,7 +70,7 @@ export function Script({ doc }: { doc: Doc }) {
       margin.arrange();
       if (notebook.width === fitting()) return;
       notebook.width = fitting();
-      if (notebook.rows.peek().every((row) => row.state.peek() !== "stopped")) notebook.run([]);
+      notebook.run([]);
     });
     resizing.observe(column.current);
     const around = surroundings(doc.id);
@@ -97,6 +101,7 @@ export function Script({ doc }: { doc: Doc }) {
           <Button onClick={() => notebook.retry()}>Run again</Button>
         </div>
       )}
+      <Moves notebook={notebook} />
       <div class="scroller">
         <div class="columns">
           <div class="code" ref={host} />
@@ -109,6 +114,12 @@ export function Script({ doc }: { doc: Doc }) {
       </div>
     </div>
   );
+}
+
+function Moves({ notebook }: { notebook: Notebook }) {
+  const moves = notebook.sincePin.value;
+  const show = (place: Place) => goTo(place, notebook.view, notebook.basis.name);
+  return moves && <SincePin moves={moves} isCurrent={!notebook.busy.value} show={show} />;
 }
 
 function Answers(props: { notebook: Notebook; margin: Margin; column: { current: HTMLElement | null } }) {

@@ -1,6 +1,7 @@
 import { computed, type ReadonlySignal } from "@preact/signals";
 import { documents } from "../documents/shelf.ts";
-import { pinned, settings } from "../engine/engines.ts";
+import { settings } from "../engine/engines.ts";
+import { pinned } from "../engine/pin.ts";
 
 /** Changes when anything but its own text could change a document's answers. */
 export function surroundings(id: string): ReadonlySignal<unknown[]> {

@@ -13,6 +13,7 @@
 //! ```
 
 mod bins;
+mod cells;
 mod chart;
 mod document;
 mod flow;
@@ -32,6 +33,7 @@ pub(crate) mod text;
 pub(crate) mod wording;
 pub mod words;
 
+pub use cells::cells;
 pub use flow::{Flow, answer, brief};
 pub use html::STYLE_SHEET;
 pub use json::line as json_line;

@@ -6,6 +6,9 @@ use crate::answer::{Answer, Datum, Look};
 use crate::number::format::fixed;
 use crate::number::{Method, Number};
 
+/// Parts a number as it is shown from its value. No text holds it, since control characters are made visible.
+pub(super) const VALUE_FOLLOWS: char = '\u{1f}';
+
 /// A line of headings, then rows.
 pub(super) struct Rows<'a> {
     writer: csv::Writer<Vec<u8>>,
@@ -13,12 +16,19 @@ pub(super) struct Rows<'a> {
     pub digits: Option<u32>,
     /// Whether a cell may hold a line end. Few readers of TSV allow it.
     multiline: bool,
+    /// Whether a number is written both as it is shown and as its value.
+    twofold: bool,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(answer: &'a Answer, delimiter: u8, digits: Option<u32>) -> Self {
         let writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
-        Self { writer, answer, digits, multiline: delimiter == b',' }
+        Self { writer, answer, digits, multiline: delimiter == b',', twofold: false }
+    }
+
+    /// Rows with tabs, for [`cells`](super::cells()).
+    pub fn for_cells(answer: &'a Answer, digits: Option<u32>) -> Self {
+        Self { twofold: true, ..Self::new(answer, b'\t', digits) }
     }
 
     /// None if nothing was written.
@@ -65,6 +75,16 @@ impl<'a> Rows<'a> {
     }
 
     pub fn number(&self, number: &Number) -> String {
+        let value = self.decimal(number);
+        if !self.twofold {
+            return value;
+        }
+        let figure = number.figure(self.digits);
+        let shown = if is_numeral(figure.trim_start_matches('-')) { &figure } else { &value };
+        format!("{shown}{VALUE_FOLLOWS}{value}")
+    }
+
+    fn decimal(&self, number: &Number) -> String {
         let value = number.to_f64();
         // A chance is a share here, and keeps the precision that its percentage would have.
         let wanted = self.digits.map(|digits| digits + if number.percent { 2 } else { 0 });
@@ -92,6 +112,6 @@ impl<'a> Rows<'a> {
 }
 
 /// `3`, `0.25`, `1.5e-9` or `50%`, which a spreadsheet reads as a number.
-fn is_numeral(text: &str) -> bool {
+pub(super) fn is_numeral(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit()) && text.strip_suffix('%').unwrap_or(text).parse::<f64>().is_ok()
 }

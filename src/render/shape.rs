@@ -1,7 +1,7 @@
 //! What a front end can offer to do with an answer.
 
-use super::document::Block;
-use super::{Style, kinds, svg, text};
+use super::document::{Block, Grid};
+use super::{Charts, Style, kinds, phrases, svg, text};
 use crate::answer::Answer;
 
 /// The ways in which an answer can be shown.
@@ -33,12 +33,40 @@ pub fn shape(answer: &Answer) -> Shape {
     }
 }
 
-/// Any answer as an SVG document: its chart if it has one, and else its text.
+/// Any answer as an SVG document: its chart, unless [`Style::charts`] asks for tables; or else its tables, or its text.
 pub fn picture(answer: &Answer, style: &Style) -> String {
-    svg::plot(answer, style).unwrap_or_else(|| {
+    let chart = (style.charts != Charts::Tables).then(|| svg::plot(answer, style)).flatten();
+    chart.or_else(|| tables(answer, style)).unwrap_or_else(|| {
         let text = text::answer(answer, &Style { width: 160, ..style.plain() });
         svg::document(&[svg::lines(answer.place.text(), if text.is_empty() { "✓ passed" } else { &text })])
     })
+}
+
+/// None unless the answer is all tables, with their headings and summaries.
+fn tables(answer: &Answer, style: &Style) -> Option<String> {
+    let blocks = kinds::document(answer, style.digits).blocks;
+    let (mut title, mut pictures) = (answer.look.title.as_deref().unwrap_or(answer.place.text()), Vec::new());
+    for (place, block) in blocks.iter().enumerate() {
+        let draw = |grid: &Grid| {
+            let summary = blocks.get(place + 1).and_then(|next| match next {
+                Block::Summary(text) => Some(text.clone()),
+                _ => None,
+            });
+            let method = phrases::method(answer, &grid.worst).map(|note| format!("≈ {note}"));
+            let notes: Vec<_> = [grid.key.map(str::to_owned), summary, method].into_iter().flatten().collect();
+            svg::table(title, grid, &notes)
+        };
+        match block {
+            Block::Table(grid) | Block::Listing(grid) | Block::Curves(_, grid) | Block::HeatMap(_, grid) => {
+                pictures.push(draw(grid));
+            }
+            Block::Chances(chances) => pictures.push(draw(&chances.grid(style))),
+            Block::Heading(text) => title = text,
+            Block::Summary(_) if place > 0 && !matches!(blocks[place - 1], Block::Summary(_) | Block::Heading(_)) => {}
+            _ => return None,
+        }
+    }
+    (!pictures.is_empty()).then(|| svg::document(&pictures))
 }
 
 impl Block<'_> {

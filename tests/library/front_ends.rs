@@ -2,7 +2,7 @@
 
 use oddsmith::draft::Draft;
 use oddsmith::editor::{self, Help};
-use oddsmith::render::{self, Format, Style, View};
+use oddsmith::render::{self, Charts, Format, Style, View};
 use oddsmith::{Session, Settings, Source, answer};
 
 fn session(script: &str) -> Session {
@@ -24,6 +24,37 @@ fn every_format_shows_the_same_figure() {
     ] {
         assert!(render::answer(&roll, format, &Style::default()).unwrap().contains(half), "{format:?}");
     }
+}
+
+#[test]
+fn a_chart_names_every_unit() {
+    for count in [20, 60] {
+        let units = format!(r#"units = ["Unit {{n}}" for n in 1..{count}]"#);
+        for (plot, times) in [("plot u in units: 1", 1), ("plot a in units, b in units: 1", 2)] {
+            let picture = render::picture(&answer(&format!("{units}; {plot}")).unwrap(), &Style::default());
+            for n in 1..=count {
+                assert_eq!(picture.matches(&format!(">Unit {n}</text>")).count(), times, "{n} of {count} in {plot}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_table_is_pictured_cell_by_cell() {
+    let mut style = Style::default();
+    style.charts = Charts::Tables;
+    let picture = render::picture(&answer("2d2").unwrap(), &style);
+    assert!(picture.contains(">50%</text>") && picture.contains(">75%</text>") && picture.contains(">mean 3,"));
+    assert!(!picture.contains("data-at") && !picture.contains("monospace"));
+}
+
+#[test]
+fn cells_carry_values_and_keep_texts_as_texts() {
+    let cells = |script| render::cells(&answer(script).unwrap(), &Style::default()).unwrap();
+    let table = cells(r#"table n in ["2-5", "<b>"]: P(d8 > 5)"#);
+    assert!(table.contains(r#"sdval="0.375" sdnum="1033;1033;0.0%">37.5%<"#), "{table}");
+    assert!(table.contains(r#"'\@'">2-5<"#) && table.contains("&lt;b&gt;"), "{table}");
+    assert!(cells(r#"table n in [1]: P(d4 > n), format: ".0%""#).contains(r#"sdval="0.75" sdnum="1033;1033;0%">75%<"#));
 }
 
 #[test]

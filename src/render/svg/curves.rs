@@ -1,7 +1,7 @@
 //! Curves.
 
 use super::frame::{Frame, SAMPLE};
-use super::{color, escape};
+use super::{AXIS_PIXELS, PIXELS_A_NAME, color, escape};
 use crate::answer::{Answer, Datum, Table};
 use crate::render::Style;
 use crate::render::chart::Curves;
@@ -24,7 +24,10 @@ const PIXELS_A_TICK: usize = 53;
 const INSET: f64 = 12.0;
 
 pub(super) fn draw(answer: &Answer, points: &Table, style: &Style) -> (String, f64) {
-    let chart = Curves::new(points, &answer.look, (style.pixels as usize / PIXELS_A_TICK, 6));
+    let is_named = !answer.look.rows.is_empty() || !points.rows.iter().all(|row| matches!(row, Datum::Number(_)));
+    let pixels = style.pixels as usize;
+    let ticks = if is_named { pixels.saturating_sub(AXIS_PIXELS) / PIXELS_A_NAME } else { pixels / PIXELS_A_TICK };
+    let chart = Curves::new(points, &answer.look, (ticks, 6));
     let names: Vec<_> = chart.curves.iter().map(|(name, _)| name.as_str()).collect();
     // The axis already names a lone curve.
     let legend = if names == [&chart.names.1] { &[][..] } else { &names };

@@ -5,13 +5,21 @@ mod curves;
 mod frame;
 mod heat_map;
 mod lines;
+mod table;
 
 pub(super) use lines::lines;
+pub(super) use table::table;
 
 use super::document::{Block, Document};
 use super::words::{escaped as escape, one_line, shortened};
-use super::{Style, kinds, phrases};
+use super::{Charts, Style, kinds, phrases};
 use crate::answer::Answer;
+
+/// The room along an axis that one slanted or upright name takes.
+const PIXELS_A_NAME: usize = 16;
+/// The room for the upright axis and the margins.
+const AXIS_PIXELS: usize = 120;
+const MOST_PIXELS: usize = 4000;
 
 /// One plot.
 pub(super) struct Picture {
@@ -31,6 +39,7 @@ pub(super) fn picture(document: &Document, style: &Style) -> Option<Picture> {
 }
 
 pub(super) fn picture_of(answer: &Answer, blocks: &[Block], style: &Style) -> Option<Picture> {
+    let style = &wide_enough(blocks, style);
     let frame = |block: &Block| match block {
         Block::Curves(points, _) => Some(curves::draw(answer, points, style)),
         Block::HeatMap(map, grid) => Some(heat_map::draw(map, phrases::method(answer, &grid.worst), style)),
@@ -50,6 +59,21 @@ pub(super) fn picture_of(answer: &Answer, blocks: &[Block], style: &Style) -> Op
         width: style.pixels,
         height,
     })
+}
+
+/// A reader can fill in the numbers that an axis leaves out, but not the names. So a picture widens to hold them all,
+/// unless it stands beside the source, where pointing reads them out.
+fn wide_enough(blocks: &[Block], style: &Style) -> Style {
+    let names = |labels: &[String]| if labels.iter().all(|label| phrases::is_figure(label)) { 0 } else { labels.len() };
+    let needed = |block: &Block| match block {
+        Block::Curves(_, grid) => names(&grid.columns[0].cells) * PIXELS_A_NAME + AXIS_PIXELS,
+        Block::HeatMap(map, _) if map.edges.iter().any(|(_, labels)| names(labels) > 0) => {
+            map.edges[1].1.len() * PIXELS_A_NAME * 4 / 3 + 80
+        }
+        _ => 0,
+    };
+    let needed = blocks.iter().filter(|_| style.charts != Charts::Pictures).map(needed).max().unwrap_or(0);
+    Style { pixels: style.pixels.max(needed.min(MOST_PIXELS) as u32), ..*style }
 }
 
 /// The pictures, one under another.

@@ -108,11 +108,11 @@ impl Found {
         })
     }
 
-    /// Figures come first, largest first, and the checks of a design before the figures that went stale.
+    /// The checks of a design, then the figures, largest first, and only then the printed ones that went stale.
     fn order(&self, other: &Self) -> Ordering {
         let key = |one: &Self| match &one.change.what {
-            Difference::Figures(moves, _) => (0, moves[0].size()),
-            Difference::Verdict(..) => (1 + u8::from(one.is_printed_figure), 0.0),
+            Difference::Figures(moves, _) => (1, moves[0].size()),
+            Difference::Verdict(..) => (2 * u8::from(one.is_printed_figure), 0.0),
             Difference::Added(_) => (3, 0.0),
             Difference::Removed(_) => (4, 0.0),
         };

@@ -198,3 +198,15 @@ fn a_revision_is_read_with_its_own_used_files_and_sheets() {
     assert_mentions(&since("", &["nowhere"]).err, &["git knows no revision `nowhere`"]);
     assert_eq!(since("", &["HEAD", "none.odds"]).status, Some(2));
 }
+
+#[test]
+fn checks_come_first_and_stale_figures_after_those_that_moved() {
+    let draft = |need| {
+        format!(
+            "<!-- odds: need = {need} -->\n\n50%<!-- odds: P(d6 >= need) -->\n\n<!-- odds: check \"fair\": need == 4 -->"
+        )
+    };
+    let out = diff_of("md", &draft(4), &draft(3), &[]).out;
+    let places = ["fair", "+16.67%", "the printed figure"].map(|part| out.find(part).unwrap());
+    assert!(places.is_sorted(), "{out}");
+}

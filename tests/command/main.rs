@@ -5,6 +5,8 @@ mod arguments;
 mod diff;
 mod documents;
 mod explain;
+#[cfg(unix)]
+mod git;
 mod json;
 mod mistakes;
 mod other_programs;

@@ -37,6 +37,14 @@ fn annotations_name_files_from_the_workspace_and_overflow_into_the_summary() {
 }
 
 #[test]
+fn a_diff_in_markdown_fits_in_a_comment() {
+    let files: &[(&str, &[u8])] = &[("a.odds", b"more = 0\nfor n in 1..200 { 3d6 + n + more }")];
+    let out = run_among(files, &["diff", "a.odds", "--set", "more=1", "--format", "markdown"]).out;
+    assert!(out.len() < 65_536, "{}", out.len());
+    assert_mentions(&out, &["(n = 200)", "The rest is left out"]);
+}
+
+#[test]
 fn no_two_junit_cases_share_a_name() {
     let script = b"check 1 == 1; check 1 == 1\nfor n in [1, 1] { check \"same\": n == 1 }\n";
     let xml = run_among(&[("a.odds", script)], &["check", "a.odds", "--format", "junit"]).out;
@@ -116,8 +124,9 @@ mod links {
         let (folder, text) = (folder(), STALE.to_owned() + &"\nMore words.\n".repeat(1000));
         fs::write(folder.path().join("draft.md"), &text).unwrap();
         fs::hard_link(folder.path().join("draft.md"), folder.path().join("twin.md")).unwrap();
-        let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" check --fix draft.md";
+        let script = "ulimit -f 1; exec \"$0\" check --fix draft.md";
         assert_cmd::Command::new("sh").args(["-c", script, crate::BINARY]).current_dir(&folder).assert().code(2);
         assert_eq!(fs::read_to_string(folder.path().join("twin.md")).unwrap(), text);
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
     }
 }

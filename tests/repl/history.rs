@@ -39,3 +39,26 @@ fn a_home_that_cannot_be_written_is_no_obstacle() {
     assert_eq!(terminal.enter("6 * 7"), "42");
     assert_eq!(terminal.enter(UP), "42");
 }
+
+#[test]
+fn a_stray_byte_costs_no_entry() {
+    let home = folder();
+    fs::create_dir_all(history_file(&home).parent().unwrap()).unwrap();
+    fs::write(history_file(&home), b"#V2\n\"\xe4\"\n6 * 7\n").unwrap();
+    let mut terminal = Terminal::start(&home);
+    assert_eq!(terminal.enter(UP), "42");
+    terminal.enter("1 + 1");
+    assert_eq!(fs::read_to_string(history_file(&home)).unwrap(), "#V2\n\"\u{fffd}\"\n6 * 7\n1 + 1\n");
+}
+
+#[test]
+fn a_failed_write_leaves_the_history_as_it_was() {
+    let home = folder();
+    let old = (0..5000).fold("#V2\n".to_owned(), |all, n| all + &format!("{n} + 1\n"));
+    fs::create_dir_all(history_file(&home).parent().unwrap()).unwrap();
+    fs::write(history_file(&home), &old).unwrap();
+    let shell = pty_process::blocking::Command::new("sh").env_clear().env("HOME", home.path()).env("TERM", "xterm");
+    let limited = shell.args(["-c", "ulimit -f 8; exec \"$0\"", env!("CARGO_BIN_EXE_oddsmith")]);
+    assert_eq!(Terminal::running(limited, 80).enter("6 * 7"), "42");
+    assert_eq!(fs::read_to_string(history_file(&home)).unwrap(), old);
+}

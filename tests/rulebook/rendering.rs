@@ -134,3 +134,27 @@ fn braces_at_the_end_of_a_heading_stay_text() {
     desk.run("render draft.md -o out.html").exits(0);
     assert_has(&desk.read("out.html"), &["The {.elite}</h1>"]);
 }
+
+#[test]
+fn the_page_for_players_has_none_of_the_authors_notes() {
+    let draft = "<!-- TODO: nerf elves -->\n\nElves<!-- too good --> run.\n\n<div>\n<!-- first\n\nsecond -->\n</div>\n\n`<!-- shown -->`\n";
+    let desk = Desk::draft(draft);
+    desk.run("render draft.md -o out.html").exits(0);
+    let page = desk.read("out.html");
+    assert!(["nerf", "too good", "first\n", "second"].iter().all(|note| !page.contains(note)), "{page}");
+    assert_has(&page, &["Elves run.", "&lt;!-- shown --&gt;"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_input_is_known_under_any_name() {
+    let draft = "![Map](out-plot-1.svg)\n\n```odds\nplot d6\n```\n";
+    let desk = Desk::with(&[("draft.md", draft), ("out-plot-1.svg", "<svg/>")]);
+    std::fs::hard_link(desk.path("draft.md"), desk.path("twin.md")).unwrap();
+    for line in ["render draft.md -o twin.md", "render - -o draft.md < draft.md", "render draft.md -o out.md"] {
+        let mut shell = std::process::Command::new("sh");
+        let run = desk.execute(shell.args(["-c", &format!("\"$0\" {line}"), crate::ODDSMITH]), "").exits(2);
+        assert_has(&run.err, &["which is an input"]);
+        assert_eq!([desk.read("draft.md"), desk.read("out-plot-1.svg")], [draft, "<svg/>"]);
+    }
+}

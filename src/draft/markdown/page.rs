@@ -57,7 +57,8 @@ fn without_comments(html: &str) -> String {
         at = LITERAL.iter().find(|name| rest.starts_with(**name)).map_or(start + 1, |name| past(&format!("</{name}")));
         if rest.starts_with("!--") {
             kept += &html[done..start];
-            at = past("-->");
+            // After a blank line in some other HTML, Markdown takes the end of the comment for words.
+            at = past("-->").min(past("--&gt;"));
             done = at;
         }
     }

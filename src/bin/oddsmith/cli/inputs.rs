@@ -59,8 +59,8 @@ impl Inputs {
         }
     }
 
-    pub fn includes(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.state().paths.contains(&real))
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.state().paths.iter().cloned().collect()
     }
 
     pub fn wait_for_change(&self) -> Result<(), Diagnostic> {

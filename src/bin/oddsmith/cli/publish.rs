@@ -11,7 +11,7 @@ use oddsmith::{Diagnostic, Files, Severity, Source};
 use super::inputs::Inputs;
 use super::{Context, Exit};
 use crate::terminal::files::{has_extension, in_plain_words, is_draft, is_script, read_input};
-use crate::terminal::saving::write_file;
+use crate::terminal::saving::write_files;
 
 pub(super) fn run(draft: &Path, output: Option<&Path>, watch: bool, context: &mut Context) -> Result<Exit, Diagnostic> {
     let output = output.filter(|path| *path != Path::new("-"));
@@ -99,7 +99,9 @@ fn render(path: &Path, output: Option<&Path>, inputs: &Arc<Inputs>, context: &mu
         })
     };
     files.push((output.to_owned(), text));
-    save(&files, inputs).map(|()| exit)
+    // The output shows the same paths, from its own folder.
+    let images = reading.images().into_iter().flat_map(|image| [path, output].map(|file| file.with_file_name(&image)));
+    save(&files, &inputs.paths().into_iter().chain(images).chain([path.to_owned()]).collect::<Vec<_>>()).map(|()| exit)
 }
 
 fn stem(path: &Path) -> String {
@@ -112,15 +114,11 @@ fn read_image(path: &Path, inputs: &Inputs, context: &mut Context) -> Option<Vec
     fs::read(path).map_err(|error| context.printer.diagnostic(&warning(in_plain_words(error)))).ok()
 }
 
-fn save(files: &[(PathBuf, String)], inputs: &Inputs) -> Result<(), Diagnostic> {
+fn save(files: &[(PathBuf, String)], inputs: &[PathBuf]) -> Result<(), Diagnostic> {
     // The folders come first, since a path through one that is missing cannot be compared.
     for folder in files.iter().filter_map(|(path, _)| path.parent()) {
         fs::create_dir_all(folder)
             .map_err(|error| Diagnostic::error(format!("cannot make {}: {error}", folder.display())))?;
     }
-    if let Some((path, _)) = files.iter().find(|(path, _)| inputs.includes(path)) {
-        let error = Diagnostic::error(format!("will not overwrite {}, which is an input", path.display()));
-        return Err(error.with_help("give -o another name"));
-    }
-    files.iter().try_for_each(|(path, text)| write_file(path, text))
+    write_files(&files.iter().map(|(path, text)| (path.as_path(), text.as_bytes())).collect::<Vec<_>>(), inputs)
 }

@@ -13,7 +13,7 @@ use super::journal::{Journal, Passage};
 use super::page::Page;
 use super::snapshot::Snapshot;
 use super::{help, paths, save, set, tour};
-use crate::terminal::saving::write_file;
+use crate::terminal::saving::write_files;
 use crate::terminal::{Printer, Setup, Watch};
 
 pub(super) enum Flow {
@@ -234,7 +234,7 @@ impl<'a> Conversation<'a> {
             self.note("Not saved.");
             return Ok(());
         }
-        write_file(path, &script.text)?;
+        write_files(&[(path, script.text.as_bytes())], &[])?;
         self.note(&format!("Saved {name}."));
         script.cautions.iter().for_each(|caution| self.note(caution));
         Ok(())

@@ -9,7 +9,7 @@ use super::journal::{Journal, Passage, Statement};
 use super::recall::{self, Restated};
 use super::{entry, paths};
 use crate::terminal::choices::METHODS;
-use crate::terminal::saving::cannot_write;
+use crate::terminal::saving::{cannot_write, is_among};
 
 #[derive(Default)]
 pub(super) struct Script {
@@ -116,10 +116,9 @@ fn use_from(folder: &Path, file: &Path) -> Option<String> {
 
 /// The script would say `use` of itself, and the definitions that the file held would be gone.
 fn refuse_used_file(journal: &Journal, path: &Path, names: &[Definition]) -> Result<(), Diagnostic> {
-    let Ok(real) = path.canonicalize() else { return Ok(()) };
     let named = journal.statements().filter_map(|(passage, statement)| used_file(passage, statement));
-    let mut used = named.chain(names.iter().filter_map(|known| known.from.as_ref().map(PathBuf::from)));
-    if used.any(|file| file.canonicalize().is_ok_and(|file| file == real)) {
+    let used = named.chain(names.iter().filter_map(|known| known.from.as_ref().map(PathBuf::from)));
+    if is_among(path, &used.collect::<Vec<_>>()) {
         let message = format!("what you have entered uses {}, so it cannot take that file's place", path.display());
         return Err(Diagnostic::error(message).with_help("save it under another name"));
     }

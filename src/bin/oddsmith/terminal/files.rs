@@ -70,7 +70,7 @@ fn read_text(reader: impl Read) -> io::Result<String> {
     as_text(bytes)
 }
 
-pub(crate) fn as_text(bytes: Vec<u8>) -> io::Result<String> {
+fn as_text(bytes: Vec<u8>) -> io::Result<String> {
     String::from_utf8(bytes).map_err(|error| {
         let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = good.iter().filter(|&&byte| byte == b'\n').count() + 1;

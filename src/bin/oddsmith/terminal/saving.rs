@@ -1,4 +1,4 @@
-//! Writes a file so that it stays the same file: its permissions, and every link to it.
+//! The one way in which files are written: whole or not at all, never over an input, and keeping permissions and links.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Seek, Write};
@@ -6,15 +6,36 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use oddsmith::Diagnostic;
+use same_file::Handle;
 
 use super::files::in_plain_words;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
-/// A full disk leaves the old text whole. So does a crash, unless the file has hard links.
-pub(crate) fn write_file(path: &Path, text: &str) -> Result<(), Diagnostic> {
-    replace(path, text.as_bytes()).map_err(|error| cannot_write(path, error))
+/// Gives each file its new content in one step, so that a full disk or a crash leaves the old one whole. Nothing is
+/// written if any of them is one of the `inputs`.
+pub(crate) fn write_files(files: &[(&Path, &[u8])], inputs: &[PathBuf]) -> Result<(), Diagnostic> {
+    if let Some((path, _)) = files.iter().find(|(path, _)| is_among(path, inputs)) {
+        let error = Diagnostic::error(format!("will not overwrite {}, which is an input", path.display()));
+        return Err(error.with_help("choose another name"));
+    }
+    survive_size_limit();
+    files.iter().try_for_each(|(path, bytes)| replace(path, bytes).map_err(|error| cannot_write(path, error)))
+}
+
+/// By the file's identity, whatever links lead to it. `-` is the file on standard input.
+pub(crate) fn is_among(path: &Path, files: &[PathBuf]) -> bool {
+    // Opening a pipe would wait for its other end.
+    let identity = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    let known = |file: &PathBuf| if file == Path::new("-") { Handle::stdin().ok() } else { identity(file) };
+    identity(path).is_some_and(|own| files.iter().filter_map(known).any(|file| file == own))
+}
+
+/// Past `ulimit -f`, a write should fail as on a full disk, and not end the process in the middle of it.
+fn survive_size_limit() {
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::Signal::SIGXFSZ).thread_block();
 }
 
 pub(crate) fn cannot_write(path: &Path, error: io::Error) -> Diagnostic {
@@ -26,20 +47,20 @@ pub(crate) fn cannot_write(path: &Path, error: io::Error) -> Diagnostic {
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    if let Ok(existing) = path.metadata() {
+    let old = match path.metadata() {
         // A pipe or a device must not be swapped for a file.
-        if !existing.is_file() {
-            return fs::write(path, bytes);
-        }
+        Ok(existing) if !existing.is_file() => return fs::write(path, bytes),
         // Renaming over a file would ignore that it is read-only.
-        let file = File::options().write(true).open(path)?;
-        if has_other_names(&existing) {
-            return overwrite(file, &fs::read(path)?, bytes);
-        }
-    }
-    let mut file = AtomicWriteFile::open(behind_links(path)?)?;
-    file.write_all(bytes)?;
-    file.commit()
+        Ok(existing) => Some(File::options().write(true).open(path)?).filter(|_| has_other_names(&existing)),
+        Err(_) => None,
+    };
+    let mut new = AtomicWriteFile::open(behind_links(path)?)?;
+    new.write_all(bytes)?;
+    let Some(old) = old else { return new.commit() };
+    // A rename would part it from its other names. The copy has shown that the bytes fit, and outlasts a crash.
+    new.sync_all()?;
+    overwrite(old, &fs::read(path)?, bytes)?;
+    new.discard()
 }
 
 /// Where symbolic links lead, even if nothing is there yet.
@@ -56,10 +77,10 @@ fn has_other_names(file: &Metadata) -> bool {
     std::os::unix::fs::MetadataExt::nlink(file) > 1
 }
 
-/// Other systems do not say, so it may.
+/// Other systems do not say.
 #[cfg(not(unix))]
 fn has_other_names(_: &Metadata) -> bool {
-    true
+    false
 }
 
 /// Nothing is cut off first, so the old text still has its room on the disk if the new one fails.

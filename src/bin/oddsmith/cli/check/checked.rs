@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use oddsmith::draft::{self, Draft, Finding};
 use oddsmith::{Diagnostic, Source};
 
 use crate::terminal::files::{DiskFiles, is_draft, read_file, read_input};
-use crate::terminal::saving::write_file;
+use crate::terminal::saving::write_files;
 use crate::terminal::{Setup, Watch};
 
 pub(super) struct Checked {
@@ -68,10 +68,12 @@ pub(super) fn check(file: &Result<PathBuf, Diagnostic>, fix: bool, setup: &Setup
 }
 
 fn save(path: &Path, draft: &Source, mended: &str) -> Result<(), Diagnostic> {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
     // Another draft that includes this file may have mended it already.
     if ![draft.text(), mended].contains(&read_file(path)?.text()) {
         let error = Diagnostic::error(format!("{} changed while it was being checked", draft.name()));
         return Err(error.with_help("it was left as it is; run --fix again"));
     }
-    write_file(path, mended)
+    write_files(&[(path, mended.as_bytes())], &[])
 }

@@ -1,5 +1,6 @@
 //! `oddsmith diff`.
 
+mod git;
 mod revision;
 mod versions;
 
@@ -54,9 +55,25 @@ pub(super) fn run(
     };
     match format {
         Format::Html => context.printer.answer(&changes),
-        _ => context.printer.out(&render::answer(&changes, format, &context.printer.style()).unwrap_or_default()),
+        _ => {
+            let text = render::answer(&changes, format, &context.printer.style()).unwrap_or_default();
+            context.printer.out(&if format == Format::Markdown { fitted_to_a_comment(text) } else { text });
+        }
     }
     Ok(Exit::CheckFailed)
+}
+
+/// What matters most comes first, so the end is what goes.
+fn fitted_to_a_comment(markdown: String) -> String {
+    /// GitHub takes 65,536 characters, and a workflow may add some words of its own.
+    const MOST_BYTES: usize = 60_000;
+    if markdown.len() <= MOST_BYTES {
+        return markdown;
+    }
+    let room = &markdown[..markdown.floor_char_boundary(MOST_BYTES)];
+    let heading = room.rfind("\n\n**").filter(|&at| at > MOST_BYTES / 2);
+    let kept = &room[..heading.or(room.rfind('\n')).unwrap_or(0)];
+    format!("{kept}\n\n*The rest is left out, to fit in a comment. `--format text` and `--format html` list it all.*\n")
 }
 
 fn ask(version: &Version, watch: &Arc<Watch>) -> (Questions, Vec<Diagnostic>) {

@@ -61,6 +61,7 @@ fn around_revision(name: &str, roots: &[PathBuf], setup: &Setup) -> Result<[Vers
         present.extend((root.exists() || listed.is_empty()).then(|| root.clone()));
         // What the walk of the working files passes over is no part of either version.
         let walked: Vec<_> = paths::files(std::slice::from_ref(root)).into_iter().flatten().collect();
+        walked.iter().try_for_each(|path| revision.require_fetched(path).map_err(|error| unreadable(path, error)))?;
         for path in
             listed.iter().filter(|path| !path.exists() || walked.iter().any(|other| plain(other) == plain(path)))
         {

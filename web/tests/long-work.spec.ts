@@ -50,6 +50,35 @@ test("work that was running when the page closed is not started again", async ({
   await expect(bench.row("mean(d6)")).toContainText("3.5");
 });
 
+test("stopped lines stay stopped through typing and a reload, and run again one by one", async ({ bench }) => {
+  await patient(bench);
+  const slow = ["9999", "9998", "9997"].map((size) => ENDLESS.replace("size", size));
+  await bench.write(slow.join("\n"));
+  await expect(bench.page.locator('[data-state="working"]')).toHaveCount(3);
+  await bench.button("Stop").click();
+  await expect(bench.button("Run again")).toHaveCount(3);
+  await bench.typeAtEnd("\nmean(d8)");
+  await expect(bench.row("mean(d8)")).toContainText("4.5");
+  await bench.settled();
+  await bench.page.reload();
+  await bench.settled();
+  await expect(bench.button("Run again")).toHaveCount(3);
+  await bench.button("Run again", bench.row(slow[1] ?? "")).click();
+  await expect(bench.page.locator('[data-state="working"]')).toHaveAttribute("aria-label", slow[1] ?? "");
+  await expect(bench.button("Run again")).toHaveCount(2);
+});
+
+test("a second tab does not take the first one's work for abandoned", async ({ bench, context }) => {
+  await patient(bench);
+  await bench.write(ENDLESS.replace("size", "9999"));
+  await expect(bench.page.getByRole("progressbar")).toBeVisible();
+  const second = new Workbench(await context.newPage());
+  await second.visit();
+  await patient(second);
+  await expect(second.row("sum")).toHaveAttribute("data-state", "working");
+  await expect(second.page.getByRole("progressbar")).toBeVisible();
+});
+
 test("long work in a draft can be stopped", async ({ bench }) => {
   await patient(bench);
   await bench.open({ "book.md": `It is \`odds: ${ENDLESS.replace("size", "9999")}\`.` });

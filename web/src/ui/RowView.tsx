@@ -213,7 +213,7 @@ export function RowView({ row, notebook, margin }: Props & { margin?: Margin }) 
   const element = useRef<HTMLElement>(null);
   const [cell, state] = [row.cell.value, row.state.value];
   const isEmpty = cell && !cell.isHeld && !cell.waitsFor && cell.answers.length + cell.problems.length === 0;
-  const isHidden = isEmpty || (!cell && state === "stale");
+  const isHidden = (isEmpty || !cell) && state !== "working";
 
   useLayoutEffect(() => {
     row.element = element.current;

@@ -19,9 +19,10 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older Ubuntu, so that the binary runs with an older C library.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-musl }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
           - { runner: macos-15, target: aarch64-apple-darwin }
           - { runner: macos-15-intel, target: x86_64-apple-darwin }
           - { runner: windows-latest, target: x86_64-pc-windows-msvc }
@@ -31,29 +32,23 @@ jobs:
       # Windows users then need no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v5
-      - name: Install Rust
-        run: rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - name: Install Rust and maturin
+        run: |
+          rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
+          rustup default stable
+          python -m pip install --requirement .github/requirements.txt
       - name: Build
-        run: cargo +stable build --locked --release --target "$TARGET"
+        run: .github/build "$TARGET" dist --release
       - name: Try the binary
         run: target/"$TARGET"/release/oddsmith check README.md docs examples
       - name: Hold the tag to the version
         if: github.ref_type == 'tag'
         run: test "$(target/"$TARGET"/release/oddsmith --version)" = "oddsmith ${GITHUB_REF_NAME#v}"
-      - name: Pack
-        run: |
-          name="oddsmith-$TARGET"
-          mkdir "$name" dist
-          cp -R README.md LICENSE-APACHE LICENSE-MIT docs examples "$name"
-          if [ "$RUNNER_OS" = Windows ]; then
-            cp "target/$TARGET/release/oddsmith.exe" "$name"
-            7z a "dist/$name.zip" "$name"
-          else
-            cp "target/$TARGET/release/oddsmith" "$name"
-            tar -czf "dist/$name.tar.gz" "$name"
-          fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: oddsmith-${{ matrix.target }}
           path: dist/*
@@ -62,7 +57,7 @@ jobs:
   workbench:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - name: Build
         run: |
           rustup default stable
@@ -70,14 +65,27 @@ jobs:
           web/build
           mkdir site
           cp web/dist/oddsmith.html site/index.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: oddsmith-workbench
           path: web/dist/oddsmith.html
           if-no-files-found: error
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
+
+  extension:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v6
+      - name: Pack
+        working-directory: editors/vscode
+        run: npm ci --ignore-scripts && npm run pack
+      - uses: actions/upload-artifact@v7
+        with:
+          name: oddsmith-vscode
+          path: editors/vscode/oddsmith.vsix
+          if-no-files-found: error
 
   pages:
     if: github.ref_type == 'tag'
@@ -91,16 +99,16 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
 
   release:
     if: github.ref_type == 'tag'
-    needs: [build, workbench]
+    needs: [build, workbench, extension]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: oddsmith-*
           merge-multiple: true

@@ -1,4 +1,4 @@
-//! `diff --since` and the manual's recipes, with the real git and pre-commit.
+//! `diff --since` and the manual's recipe, with the real git and pre-commit.
 
 use std::fs;
 use std::path::PathBuf;
@@ -115,24 +115,14 @@ fn nothing_moves_in_a_sparse_checkout_or_a_linked_worktree_s_hook() {
 }
 
 #[test]
-#[ignore = "needs git"]
-fn the_actions_recipe_shows_only_the_pull_request_s_changes() {
-    let game = Workshop::new(&[("ours.odds", "ours = 1\nours"), ("theirs.odds", "theirs = 1\ntheirs")]);
-    // GitHub checks out the merge of the request into a main that has moved on.
-    game.must(&format!(
-        "{COMMIT}; git checkout -qb request; echo 'ours = 2; ours' > ours.odds; {COMMIT}
-         git checkout -q main; echo 'theirs = 2; theirs' > theirs.odds; {COMMIT}; git merge -q --no-edit request"
-    ));
-    let step = recipe("runs-on").lines().find(|line| line.contains("oddsmith diff")).unwrap();
-    let shown = game.must(&format!("RUNNER_TEMP=..; {step}; cat ../moved.md"));
-    assert!(shown.contains("ours") && !shown.contains("theirs"), "{shown}");
-}
-
-#[test]
 #[ignore = "needs git and pre-commit"]
 fn the_pre_commit_recipe_runs_whatever_a_commit_touches() {
+    // With the command under test. `.ci/wheel` tries the recipe's own way to install it.
+    let release = concat!("python\n        additional_dependencies: [oddsmith==", env!("CARGO_PKG_VERSION"), "]");
+    assert_mentions(recipe("repos:"), &[release]);
+    let config = recipe("repos:").replace(release, "system");
     let game = Workshop::new(&[
-        (".pre-commit-config.yaml", recipe("repos:")),
+        (".pre-commit-config.yaml", &config),
         ("rules.odds", "cost = sheet(\"units.csv\")[1].Cost"),
         ("units.csv", "Name,Cost\nRifle,4\n"),
         ("book.md", "<!-- odds: use \"rules.odds\" -->\n\nIt costs 4<!-- odds: cost -->.\n"),

@@ -40,6 +40,8 @@ pub(crate) trait Measure: Weight {
     fn rounding(&self) -> f64;
     /// None for a float.
     fn ways(&self) -> Option<UBig>;
+    /// The nearest float.
+    fn rough(&self) -> Wide;
 }
 
 impl Measure for Exact {
@@ -61,6 +63,10 @@ impl Measure for Exact {
 
     fn ways(&self) -> Option<UBig> {
         Some(self.to_big())
+    }
+
+    fn rough(&self) -> Wide {
+        Wide::of_big(&self.to_big())
     }
 }
 
@@ -88,6 +94,10 @@ impl Measure for Wide {
 
     fn ways(&self) -> Option<UBig> {
         None
+    }
+
+    fn rough(&self) -> Wide {
+        *self
     }
 }
 

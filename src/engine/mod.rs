@@ -3,6 +3,7 @@
 mod chances;
 mod endings;
 mod enumerate;
+mod explore;
 mod listing;
 mod method;
 mod moments;

@@ -3,11 +3,9 @@
 pub(crate) mod builtins;
 pub(crate) mod cell;
 mod code;
-mod compact;
 mod compile;
 mod forms;
 mod lazy;
-mod onward;
 mod places;
 mod reads;
 mod recall;

@@ -3,14 +3,11 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
 use super::builtins::{arguments, no_such_argument};
 use super::code::{Form, Frame, Routine, Slot};
 use crate::diagnostic::{Cause, Fault, Result, Span};
-use crate::model::compact::CompactRule;
 use crate::model::formula::{Locals, StraightLine, int};
-use crate::model::{Closure, Code, Context, Fingerprint, Global, Key, Lead, Meta, Name, States, Value};
+use crate::model::{Closure, Code, Context, Fingerprint, Key, Meta, Name, Value};
 
 const MOST_CALLS: usize = 20_000;
 /// Shallower calls are not checked for repeats, which keeps ordinary ones cheap.
@@ -205,37 +202,6 @@ impl Code for Routine {
         let (Form::Shortcut(shortcut), [_]) = (&self.body.form, &self.params[..]) else { return Ok(None) };
         cx.budget.spend(10 + 3 * shortcut.parts)?;
         Ok(shortcut.run(&Frameless { routine: self, captured, dice }, &cx.globals))
-    }
-
-    fn lead_on(
-        &self,
-        captured: &[Value],
-        outcomes: &[Value],
-        states: &mut States,
-        cx: &mut Context,
-    ) -> Result<Option<SmallVec<[u32; 16]>>> {
-        self.states_after(captured, outcomes, states, cx)
-    }
-
-    fn leads_to(
-        &self,
-        captured: &[Value],
-        outcomes: &mut dyn Iterator<Item = &Value>,
-        known: &dyn Fn(&Key) -> Option<u32>,
-        cx: &mut Context,
-    ) -> Option<Result<SmallVec<[Lead; 6]>>> {
-        self.leads_after(captured, outcomes, known, cx)
-    }
-
-    fn compact<'a>(
-        &'a self,
-        captured: &[Value],
-        source: &Value,
-        span: Span,
-        globals: &'a [Option<Global>],
-        cx: &mut Context,
-    ) -> Option<Box<dyn CompactRule + 'a>> {
-        super::compact::start(source, (self, captured), span, globals, cx)
     }
 
     fn straight_line(&self, captured: &[Value], cx: &mut Context) -> Option<StraightLine> {

@@ -26,6 +26,17 @@ impl Node {
         }
     }
 
+    /// As [`Self::run`], for what is most often plain arithmetic.
+    #[inline(always)]
+    fn run_argument(&self, frame: &mut Frame, cx: &mut Context) -> Result<Value> {
+        match &self.form {
+            Form::Shortcut(shortcut) if let Some(value) = shortcut.run(frame, &cx.globals) => {
+                cx.budget.spend(5 + 3 * shortcut.parts).map(|()| value)
+            }
+            _ => self.run(frame, cx),
+        }
+    }
+
     fn run_compound(&self, frame: &mut Frame, cx: &mut Context) -> Result<Value> {
         let node = match self.last_step(frame, cx)? {
             Step::Done(value) => return Ok(value),

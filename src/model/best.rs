@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::choice::unthrown;
-use super::{Choice, Kind, Meta, Name, Op, Roll, Tag, Value, Verdict};
+use super::{Branch, Choice, Kind, Meta, Name, Op, Roll, Tag, Value, Verdict};
 use crate::diagnostic::Span;
 use crate::number::Number;
 use crate::prob::OrderedMap;
-use crate::prob::game::{Game, Solution, State, SubHands};
+use crate::prob::game::{Game, Solution, State, Step, SubHands};
 
 /// What `best` is asked to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,6 +75,12 @@ pub(crate) struct Rerolls {
     pub faces: Arc<[Value]>,
     pub first: State,
     pub times: u32,
+}
+
+impl Listed {
+    pub fn branch(&self) -> Branch {
+        Branch { step: Step::Throw(self.odds), outcomes: self.outcomes.clone() }
+    }
 }
 
 impl Decision {

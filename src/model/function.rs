@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::compact::CompactRule;
 use super::formula::StraightLine;
-use super::{Context, Fingerprint, Global, Key, Kind, Meta, Name, Op, Roll, States, Tag, Value};
+use super::{Context, Fingerprint, Key, Kind, Machine, Meta, Name, Op, Roll, Tag, Value};
 use crate::diagnostic::{Located, Result, Span};
 
 pub(crate) type Args = SmallVec<[Value; 4]>;
@@ -29,37 +28,8 @@ pub(crate) trait Code: Any + Debug + Send + Sync {
         Ok(None)
     }
 
-    /// The number of the state that each outcome leads to, if it can be had without a call for each.
-    fn lead_on(
-        &self,
-        _captured: &[Value],
-        _outcomes: &[Value],
-        _states: &mut States,
-        _cx: &mut Context,
-    ) -> Result<Option<SmallVec<[u32; 16]>>> {
-        Ok(None)
-    }
-
-    /// Its result for each outcome, but for those that end in a call for which `known` has a number.
-    fn leads_to(
-        &self,
-        _captured: &[Value],
-        _outcomes: &mut dyn Iterator<Item = &Value>,
-        _known: &dyn Fn(&Key) -> Option<u32>,
-        _cx: &mut Context,
-    ) -> Option<Result<SmallVec<[Lead; 6]>>> {
-        None
-    }
-
-    /// The rule that throws `source` at `span` and goes on with this, if it may be followed on words.
-    fn compact<'a>(
-        &'a self,
-        _captured: &[Value],
-        _source: &Value,
-        _span: Span,
-        _globals: &'a [Option<Global>],
-        _cx: &mut Context,
-    ) -> Option<Box<dyn CompactRule + 'a>> {
+    /// What follows rules of this kind of code on their rewritten form: in a game, or else in a chain.
+    fn machine(&self, _game: bool) -> Option<Box<dyn Machine>> {
         None
     }
 
@@ -97,13 +67,6 @@ pub(crate) trait Code: Any + Debug + Send + Sync {
     fn is_chain(&self) -> bool {
         false
     }
-}
-
-/// Where one outcome leads.
-pub(crate) enum Lead {
-    Known(u32),
-    /// With the call that gave it, if one did.
-    New(Value, Option<Key>),
 }
 
 /// One of the things that a closure does in turn.
@@ -278,15 +241,6 @@ impl Closure {
             }
             (Body::Through, _) => unreachable!("built with two functions"),
         }
-    }
-}
-
-impl Value {
-    /// As [`Code::compact`], for a rule that starts with a throw.
-    pub fn compact<'a>(&'a self, globals: &'a [Option<Global>], cx: &mut Context) -> Option<Box<dyn CompactRule + 'a>> {
-        let (roll, source, then) = self.as_bind().filter(|_| cx.settings.caches)?;
-        let (code, captured) = then.script()?;
-        code.compact(captured, source, roll.span, globals, cx)
     }
 }
 

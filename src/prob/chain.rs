@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use super::components::Components;
 use super::onward::{Row, push_through};
-use super::{Budget, Weight, Wide, dist, limits};
+use super::{Budget, Weight, dist, limits};
 use crate::diagnostic::Result;
 
 /// Nodes are numbered from 0, the start. A node with no row is an end.
@@ -32,10 +32,6 @@ impl<W: Weight> Chain<W> {
         Self { rows: Vec::new(), steps: 0 }
     }
 
-    pub fn steps(&self) -> usize {
-        self.steps
-    }
-
     pub fn set_row(&mut self, node: u32, mut row: Row<W>) -> Result<()> {
         row.retain(|(to, _)| *to != node);
         row.sort_by_key(|(to, _)| *to);
@@ -54,15 +50,6 @@ impl<W: Weight> Chain<W> {
         limits::weights::<W>(self.steps, row.first().map_or(0, |(_, weight)| weight.words()))?;
         self.rows[node as usize] = Some(row);
         Ok(())
-    }
-
-    /// The same chain in floats, to see cheaply where its weight goes.
-    pub fn rough(&self) -> Chain<Wide> {
-        let convert = |row: &Row<W>| {
-            let total = W::sum(row.iter().map(|(_, weight)| weight));
-            row.iter().map(|(to, weight)| (*to, Wide::new(weight.share(&total), 0))).collect()
-        };
-        Chain { rows: self.rows.iter().map(|row| row.as_ref().map(convert)).collect(), steps: self.steps }
     }
 
     pub fn solve(mut self, budget: &mut Budget) -> Result<Ending<W>> {

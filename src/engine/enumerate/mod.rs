@@ -1,7 +1,7 @@
 //! Works out every outcome of a roll with its weight. The same code serves fractions and floats.
 
 mod best;
-mod compact;
+mod chain;
 mod dice;
 mod encoding;
 mod endless;
@@ -33,7 +33,7 @@ pub(super) use totals::top_face;
 use super::chances::{Measure, Outcomes};
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::model::{Accuracy, Context, Fingerprint, Key, Kind, LiveRolls, Outline, Question, Record, Roll, Value};
-use crate::prob::{Dist, Lookup};
+use crate::prob::{Dist, Lookup, OrderedSet};
 
 pub(super) type Shared<W> = Arc<Outcomes<W>>;
 
@@ -42,6 +42,8 @@ pub(super) struct Enumerator<'a, W> {
     recursion: recursion::Recursion<W>,
     endless: endless::Endless,
     live_rolls: LiveRolls,
+    /// The code with which the rules that are being worked out go on.
+    followed: OrderedSet<Fingerprint>,
     /// By pool.
     outlines: Lookup<Key, Outline>,
     /// By the readings and their pools, with the outcomes that they hold in all.
@@ -60,6 +62,7 @@ impl<'a, W: Measure> Enumerator<'a, W> {
             recursion: recursion::Recursion::default(),
             endless: endless::Endless::default(),
             live_rolls: LiveRolls::take(),
+            followed: OrderedSet::default(),
         }
     }
 
@@ -86,19 +89,23 @@ impl<'a, W: Measure> Enumerator<'a, W> {
         self.cx.accuracy.include(outer);
         let (dist, lasting) = result.map_err(|fault| self.note_failure(&key, roll.blame(fault), start))?;
         if lasting && self.cx.settings.caches {
-            let (mut bytes, mut questions) = (200 + dist.len() * (48 + 8 * dist.total.words()), false);
-            for meta in dist.outcomes.iter().filter(|outcome| !matches!(outcome, Value::Int(_))).map(Value::meta) {
-                (bytes, questions) = (bytes + 50 * meta.size as usize, questions | meta.contents.questions);
-            }
-            let roll_caches = W::roll_caches(self.cx);
-            if questions { &mut roll_caches.passing } else { &mut roll_caches.lasting }.insert(
-                key,
-                dist.clone(),
-                accuracy,
-                bytes,
-            );
+            self.remember(key, &dist, accuracy);
         }
         Ok(dist)
+    }
+
+    fn remember(&mut self, key: Key, dist: &Shared<W>, accuracy: Accuracy) {
+        let (mut bytes, mut questions) = (200 + dist.len() * (48 + 8 * dist.total.words()), false);
+        for meta in dist.outcomes.iter().filter(|outcome| !matches!(outcome, Value::Int(_))).map(Value::meta) {
+            (bytes, questions) = (bytes + 50 * meta.size as usize, questions | meta.contents.questions);
+        }
+        let roll_caches = W::roll_caches(self.cx);
+        if questions { &mut roll_caches.passing } else { &mut roll_caches.lasting }.insert(
+            key,
+            dist.clone(),
+            accuracy,
+            bytes,
+        );
     }
 
     #[cold]
@@ -139,7 +146,7 @@ impl<'a, W: Measure> Enumerator<'a, W> {
             Kind::Passes(stages) => self.passes(stages)?,
             Kind::Map { op, args } => self.map(value, *op, args, roll.span)?,
             Kind::Versus { a, b, ties } => self.versus(a, b, *ties)?,
-            Kind::Bind { .. } => self.rule(value)?,
+            Kind::Bind { .. } => self.rule(roll, value)?,
             Kind::Given(inner) => {
                 let thrown = self.dist(inner)?;
                 let kept = thrown.given(|_, outcome| !outcome.is_nothing()).ok_or_else(|| {

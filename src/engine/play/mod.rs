@@ -1,10 +1,8 @@
 //! `best`: follows a rule to every state that it can reach, solves that game, and keeps the way to play it.
 
-mod compact;
-mod explorer;
+mod builder;
 mod order;
 mod rerolls;
-mod rest;
 mod scores;
 mod size;
 mod throws;
@@ -15,7 +13,7 @@ use crate::diagnostic::{Cause, Fault, Result};
 use crate::model::{Accuracy, Best, Context, Goal, Key, Meta, Playbook, Tag, Value};
 use crate::number::Method;
 use crate::settings::MethodChoice;
-use explorer::{Explored, Explorer};
+use builder::{Builder, Built};
 
 /// The rule with its choices made, as an ordinary roll.
 pub(crate) fn best(goal: Goal, cx: &mut Context) -> Result<Value> {
@@ -53,11 +51,7 @@ pub(crate) fn best(goal: Goal, cx: &mut Context) -> Result<Value> {
 }
 
 fn solve(goal: Goal, cx: &mut Context) -> Result<Best> {
-    let explored = enumerating(cx, |cx| match Explorer::explore(&goal, Some(compact::shortcut), cx)? {
-        None => Explorer::explore(&goal, None, cx),
-        explored => Ok(explored),
-    })?;
-    let Explored { mut game, values, scores_outcome, moves } = explored.expect("only a shortcut gives up");
+    let Built { mut game, values, scores_outcome, moves } = enumerating(cx, |cx| Builder::build(&goal, cx))?;
     let mut solution = game.solve_in_floats(&mut cx.budget)?;
     if cx.settings.method != MethodChoice::Float {
         let outer = cx.budget.begin(u64::MAX, fraction_allowance(cx));

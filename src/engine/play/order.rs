@@ -1,7 +1,7 @@
 //! No player sees the future, so the order of a choice and the dice around it must be written. These are the refusals.
 
-use super::rest::already_rolled;
 use crate::diagnostic::Fault;
+use crate::engine::explore::rest::{already_rolled, beside};
 use crate::model::{Closure, Kind, Layer, Name, Pool, Roll, Value};
 
 /// Why a rule of several steps may hold no choice, or none in some part.
@@ -88,19 +88,6 @@ pub(super) fn misplaced(value: &Value) -> Fault {
         Kind::Rerolled { .. } => many("in dice that are thrown again"),
         _ => many("in a pool"),
     })
-}
-
-#[cold]
-pub(super) fn beside(parts: &[&Value]) -> Fault {
-    let mut thrown = parts.iter().filter(|part| part.has_dice()).map(|part| {
-        Some(part.to_string()).filter(|text| text.len() <= 40 && !text.contains("a rule")).unwrap_or("…".to_owned())
-    });
-    let [a, b] = [(); 2].map(|()| thrown.next().unwrap_or("…".to_owned()));
-    Fault::new("a choice stands beside other dice or another choice, so it is not written which comes first")
-        .label("does the player know the one when choosing the other?")
-        .help(format!(
-            "a player knows only what comes before the choice, so write the order:\nfor the left one first: {{ roll a = {a}; roll b = {b}; … }}\nfor the right one first: {{ roll b = {b}; roll a = {a}; … }}"
-        ))
 }
 
 fn given() -> Fault {

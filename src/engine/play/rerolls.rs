@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::explorer::Explorer;
+use super::builder::Builder;
 use super::order;
-use super::rest::{Next, Rest};
 use crate::diagnostic::Result;
-use crate::model::{Closure, Hand, Kind, Move, Options, Record, Rerolls, Roll, Value};
+use crate::engine::explore::rest::Rest;
+use crate::model::{Branch, Closure, Hand, Kind, Move, Options, Record, Rerolls, Roll, Value};
 use crate::prob::game::{DiceKind, State, Step, SubHands};
 
 /// What is the same wherever in a game one `may_reroll` is met.
@@ -18,15 +18,9 @@ pub(super) struct Layout {
     first_throw: u32,
 }
 
-impl Explorer<'_> {
-    pub(super) fn rerolls(
-        &mut self,
-        state: State,
-        choice: &Roll,
-        rule: &Roll,
-        then: &Closure,
-        rest: &Rest,
-    ) -> Result<()> {
+impl Builder<'_> {
+    /// The hands in which a `may_reroll` can end. [`Self::place_rerolls`] puts in the states on the way to them.
+    pub(super) fn rerolls(&mut self, state: State, choice: &Roll, then: &Closure, rest: &Rest) -> Result<Branch> {
         let Kind::Choice(asked) = &choice.kind else { unreachable!("called for a choice") };
         let Options::Rerolls { pool, dice, up_to, times } = &asked.options else { unreachable!("called for re-rolls") };
         let key = (pool.id(), *up_to);
@@ -41,20 +35,21 @@ impl Explorer<'_> {
             .plan(&self.graph, layout.pools.len() as f64, all(states), all(edges))
             .map_err(|fault| choice.blame(fault))?;
         self.cx.budget.spend((10.0 * all(states + edges)) as u64)?;
-        let mut ends = Vec::with_capacity(layout.pools.len());
-        for pool in &layout.pools {
-            let next = then.call(std::slice::from_ref(pool), rule.span, self.cx).map_err(|fault| rule.blame(fault))?;
-            ends.push(self.arrive(Next::Rule(next), rest)?);
-        }
-        let first = layout.hands.add_to(&mut self.graph, *times as u32, &ends);
+        self.note(state, |this| {
+            let (hands, faces) = (layout.hands.clone(), layout.faces.clone());
+            Move::Rerolls(this.decision(choice, then, rest), Rerolls { hands, faces, first: 0, times: *times as u32 })
+        });
+        let branch = Branch { step: Step::Throw(layout.first_throw), outcomes: layout.pools.clone() };
+        self.rerolling = Some((layout, *times as u32));
+        Ok(branch)
+    }
+
+    pub(super) fn place_rerolls(&mut self, state: State, layout: &Layout, times: u32, ends: &[State]) {
+        let first = layout.hands.add_to(&mut self.graph, times, ends);
         self.graph.set(state, Step::Throw(layout.first_throw), first..first + ends.len() as State);
-        if self.moves.is_some() {
-            let states =
-                Rerolls { hands: layout.hands.clone(), faces: layout.faces.clone(), first, times: *times as u32 };
-            let decision = self.decision(choice, then, rest);
-            self.note(state, || Move::Rerolls(decision, states));
+        if let Some(Move::Rerolls(_, rerolls)) = self.moves.as_mut().and_then(|moves| moves.get_mut(&state)) {
+            rerolls.first = first;
         }
-        Ok(())
     }
 
     fn layout(&mut self, dice: &[(Value, u32)], up_to: u64, times: u64) -> Result<Layout> {

@@ -8,9 +8,9 @@ use crate::syntax::ast::Ties;
 
 const MOST_DEPTH: u32 = 5000;
 
-pub(super) type Rest = Option<Rc<Frame>>;
+pub(in crate::engine) type Rest = Option<Rc<Frame>>;
 
-pub(super) struct Frame {
+pub(in crate::engine) struct Frame {
     pub then: Then,
     pub below: Rest,
     /// Of the whole stack, less the parts that are being played.
@@ -23,7 +23,7 @@ pub(super) struct Frame {
     depth: u32,
 }
 
-pub(super) enum Then {
+pub(in crate::engine) enum Then {
     /// The rest of a block or a branch.
     Bind(Roll),
     /// An operation or an opposed roll, which waits for the argument at this place.
@@ -37,7 +37,7 @@ pub(super) enum Then {
 }
 
 /// What a step of a rule gives.
-pub(super) enum Next {
+pub(in crate::engine) enum Next {
     /// More of the rule, or its end. A rolled pool in it is a total to whatever waits.
     Rule(Value),
     /// An outcome, in which rolled pools stay pools.
@@ -45,7 +45,7 @@ pub(super) enum Next {
 }
 
 /// The pool, if this is only `roll` on dice that are thrown already.
-pub(super) fn already_rolled(value: &Value) -> Option<&Value> {
+pub(in crate::engine) fn already_rolled(value: &Value) -> Option<&Value> {
     if let Some(Kind::Hands { pool: hand @ Value::Hand(_), .. }) = value.kind() { Some(hand) } else { None }
 }
 
@@ -124,7 +124,7 @@ fn operate(roll: &Roll, place: usize, outcome: Value, cx: &mut Context) -> Resul
 }
 
 /// Puts what `whole` has left to do on the stack, while a part of it is played.
-pub(super) fn push(rest: Rest, then: Then, whole: &Value, cx: &mut Context) -> Result<Rest> {
+pub(in crate::engine) fn push(rest: Rest, then: Then, whole: &Value, cx: &mut Context) -> Result<Rest> {
     let depth = rest.as_ref().map_or(0, |top| top.depth) + 1;
     cx.budget.spend(80 + 4 * u64::from(depth))?;
     let mut open = std::iter::successors(rest.as_deref(), |frame| frame.before.as_deref());
@@ -147,7 +147,7 @@ pub(super) fn push(rest: Rest, then: Then, whole: &Value, cx: &mut Context) -> R
     Ok(Some(Rc::new(Frame { then, below, id, passes_numbers, whole: whole.clone(), before: rest, depth })))
 }
 
-pub(super) fn passes_numbers(rest: &Rest) -> bool {
+pub(in crate::engine) fn passes_numbers(rest: &Rest) -> bool {
     rest.as_ref().is_none_or(|top| top.passes_numbers)
 }
 
@@ -168,4 +168,18 @@ fn endless(whole: &Value, too_deep: bool, adds: bool) -> Fault {
         fault.help(tail)
     };
     if let Value::Roll(roll) = whole { roll.blame(fault) } else { fault }
+}
+
+/// For a choice among these parts, of which more than one holds dice.
+#[cold]
+pub(in crate::engine) fn beside(parts: &[&Value]) -> Fault {
+    let mut thrown = parts.iter().filter(|part| part.has_dice()).map(|part| {
+        Some(part.to_string()).filter(|text| text.len() <= 40 && !text.contains("a rule")).unwrap_or("…".to_owned())
+    });
+    let [a, b] = [(); 2].map(|()| thrown.next().unwrap_or("…".to_owned()));
+    Fault::new("a choice stands beside other dice or another choice, so it is not written which comes first")
+        .label("does the player know the one when choosing the other?")
+        .help(format!(
+            "a player knows only what comes before the choice, so write the order:\nfor the left one first: {{ roll a = {a}; roll b = {b}; … }}\nfor the right one first: {{ roll b = {b}; roll a = {a}; … }}"
+        ))
 }

@@ -1,0 +1,240 @@
+//! Follows a rule to every state that it can reach, and gives each its edges: they throw, choose, add or end.
+//!
+//! A state is what is still to be played, with the stack of what waits for it. Equal ones are one, so a run of `roll`s
+//! stays small and a rule that comes back to itself closes a cycle. Chains and games differ only in their [`Purpose`].
+//!
+//! The first states are values, which the ordinary code takes on. Once a rule proves large, its rewritten code takes
+//! over, and hands back any state that it cannot follow. So nothing is ever explored a second time.
+
+pub(super) mod rest;
+mod states;
+
+use crate::diagnostic::Result;
+use crate::model::{Branch, Context, Guide, Kind, LiveRolls, Machine, Name, Roll, Value};
+use crate::prob::Fan;
+use crate::prob::game::{State, Step};
+use rest::{Next, Rest, Then};
+use states::{Node, States};
+
+/// What a rule of several states costs before it is worth rewriting.
+const WORTH_REWRITING: u64 = 60_000;
+
+/// What the states are wanted for, which decides how far a value is taken apart and what its steps are called.
+pub(super) trait Purpose {
+    fn cx(&mut self) -> &mut Context;
+
+    /// What comes first in a value, by the ordinary code.
+    fn open(&mut self, state: State, value: &Value, rest: &Rest) -> Result<Opening>;
+
+    /// As [`Guide::branch`].
+    fn branch(&mut self, source: &Value) -> Result<Option<Branch>>;
+
+    /// As [`Guide::follows`].
+    fn follows(&mut self, rule: &Value) -> Result<bool>;
+
+    /// The step that adds a number to what the rest of a rule gives, if that can be a step.
+    fn addition(&mut self, amount: &Value, rest: &Rest) -> Result<Option<Step>>;
+}
+
+pub(super) enum Opening {
+    End(Step),
+    /// The rule goes on with each outcome.
+    Bind(Branch, Roll),
+    /// Each outcome is more of the rule.
+    Onward(Branch),
+    /// Each outcome goes to what waits for it.
+    Whole(Branch),
+    /// This step adds something to what the value gives.
+    Add(Step, Value),
+    /// The value is played first, and then the rest.
+    Inside(Then, Value),
+    Instead(Value),
+}
+
+/// How a rule is explored.
+#[derive(Clone, Copy)]
+pub(super) enum Manner {
+    /// It has no choices, and a rolled pool that it ends in gives its total. Rolls are counted against their limit.
+    Chain(LiveRolls),
+    Game,
+    /// A game whose every throw and choice is to be shown as it is written.
+    ShownGame,
+}
+
+pub(super) struct Explorer {
+    states: States,
+    machine: Option<Box<dyn Machine>>,
+    /// The work done when it began.
+    began: u64,
+    /// A throw of one outcome, for a state that only leads to another.
+    sure: Option<Step>,
+}
+
+impl Explorer {
+    /// The rule is state 0.
+    pub fn new(rule: &Value, manner: Manner, cx: &mut Context) -> Result<Self> {
+        let mut states = States::new(manner);
+        states.arrive(Next::Rule(rule.clone()), &None, cx)?;
+        Ok(Self { states, machine: None, began: cx.budget.spent(), sure: None })
+    }
+
+    /// How many states have been found.
+    pub fn len(&self) -> usize {
+        self.states.nodes.len()
+    }
+
+    /// Sets numbers aside for the caller's own states, until there are so many in all.
+    pub fn spare(&mut self, len: usize) {
+        self.states.nodes.resize(len, Node::Done);
+    }
+
+    /// The value of a state that has not been expanded, if it is one.
+    pub fn waiting(&self, state: State) -> Option<&Value> {
+        self.states.value(state).map(|(value, _)| value)
+    }
+
+    /// Visits what a state that has not been expanded holds under the author's names.
+    pub fn names(&mut self, state: State, visit: &mut dyn FnMut(Name, &Value)) {
+        if let (Node::Machine(place), Some(machine)) = (self.states.nodes[state as usize], &mut self.machine) {
+            machine.names(place, visit);
+        } else if let Some((.., then)) = self.waiting(state).and_then(Value::as_bind) {
+            then.names(&mut |name, value| visit(name, value));
+        }
+    }
+
+    /// Promises, if it can, that a state just expanded can be expanded again, so that its fan need not be kept.
+    pub fn settle(&mut self, state: State) -> bool {
+        let Node::Machine(place) = self.states.nodes[state as usize] else { return false };
+        self.machine.as_mut().is_some_and(|machine| machine.settle(place))
+    }
+
+    /// Fills the fan with a state's edges. It is left empty for a spare number.
+    pub fn expand(&mut self, state: State, fan: &mut Fan, purpose: &mut dyn Purpose) -> Result<()> {
+        fan.clear();
+        let start = match (self.states.nodes[state as usize], &mut self.machine) {
+            (Node::Machine(place), Some(machine)) => {
+                machine.expand(place, fan, &mut Tour { states: &mut self.states, purpose })?
+            }
+            (Node::Add(step, to), _) => fan.part(step, [to]),
+            _ => match self.states.value(state).cloned() {
+                Some((value, rest)) => {
+                    let start = self.expand_value(state, value, rest, fan, purpose)?;
+                    self.states.release(state);
+                    start
+                }
+                None => return Ok(()),
+            },
+        };
+        if Fan::inner(start).is_none() {
+            if self.sure.is_none() {
+                self.sure = purpose.branch(&Value::Int(0))?.map(|branch| branch.step);
+            }
+            fan.clear();
+            fan.part(self.sure.expect("a number can be listed"), [start]);
+        }
+        Ok(())
+    }
+
+    /// Takes a value apart until what comes first is a throw, a choice or an addition.
+    fn expand_value(
+        &mut self,
+        state: State,
+        mut value: Value,
+        mut rest: Rest,
+        fan: &mut Fan,
+        purpose: &mut dyn Purpose,
+    ) -> Result<State> {
+        let (Branch { step, outcomes }, next, rule): (_, fn(Value) -> Next, _) = loop {
+            if let Some(start) = self.by_machine(state, &value, &rest, fan, purpose)? {
+                return Ok(start);
+            }
+            match purpose.open(state, &value, &rest)? {
+                Opening::End(step) => return Ok(fan.part(step, [])),
+                Opening::Bind(branch, rule) => break (branch, Next::Rule, Some(rule)),
+                Opening::Onward(branch) => break (branch, Next::Rule, None),
+                Opening::Whole(branch) => break (branch, Next::Outcome, None),
+                Opening::Add(step, part) => break (Branch { step, outcomes: vec![part] }, Next::Rule, None),
+                Opening::Inside(then, part) => (rest, value) = (rest::push(rest, then, &value, purpose.cx())?, part),
+                Opening::Instead(other) => value = other,
+            }
+        };
+        let (begun, cx) = (fan.begin(), purpose.cx());
+        for mut outcome in outcomes {
+            let blame = |fault| rule.iter().fold(fault, |fault, rule| rule.blame(fault));
+            if let Some(rule) = &rule
+                && let Kind::Bind { then, .. } = &rule.kind
+            {
+                outcome = then.call(&[outcome], rule.span, cx).map_err(blame)?;
+            }
+            fan.push(self.states.arrive(next(outcome), &rest, cx)?);
+        }
+        Ok(fan.close(step, begun))
+    }
+
+    fn by_machine(
+        &mut self,
+        state: State,
+        value: &Value,
+        rest: &Rest,
+        fan: &mut Fan,
+        purpose: &mut dyn Purpose,
+    ) -> Result<Option<State>> {
+        let Some((code, _)) = value.as_bind().and_then(|(.., then)| then.script()) else { return Ok(None) };
+        let cx = purpose.cx();
+        if self.machine.is_none() && state > 2 && cx.settings.caches && cx.budget.spent() - self.began > WORTH_REWRITING
+        {
+            self.machine = match self.states.manner {
+                Manner::Chain(_) => code.machine(false),
+                Manner::Game => code.machine(true),
+                Manner::ShownGame => None,
+            };
+        }
+        let Some(machine) = &mut self.machine else { return Ok(None) };
+        let rest = self.states.number_rest(rest);
+        let start = machine.enter(value, rest, fan, &mut Tour { states: &mut self.states, purpose })?;
+        if start.is_none() {
+            fan.clear();
+        }
+        Ok(start)
+    }
+}
+
+/// The explorer while its machine is at work.
+struct Tour<'a> {
+    states: &'a mut States,
+    purpose: &'a mut dyn Purpose,
+}
+
+impl Guide for Tour<'_> {
+    fn cx(&mut self) -> &mut Context {
+        self.purpose.cx()
+    }
+
+    fn branch(&mut self, source: &Value) -> Result<Option<Branch>> {
+        self.purpose.branch(source)
+    }
+
+    fn follows(&mut self, rule: &Value) -> Result<bool> {
+        self.purpose.follows(rule)
+    }
+
+    fn arrive(&mut self, value: Value, rest: u32) -> Result<State> {
+        let rest = self.states.rest(rest);
+        self.states.arrive(Next::Rule(value), &rest, self.purpose.cx())
+    }
+
+    fn add(&mut self, amount: i64, to: State, rest: u32) -> Result<Option<State>> {
+        if let Some(&known) = self.states.additions.get(&(amount, to, rest)) {
+            return Ok(Some(known));
+        }
+        self.purpose.cx().budget.spend(60)?;
+        let Some(step) = self.purpose.addition(&Value::Int(amount), &self.states.rest(rest))? else { return Ok(None) };
+        let state = self.states.number(Node::Add(step, to));
+        self.states.additions.insert((amount, to, rest), state);
+        Ok(Some(state))
+    }
+
+    fn number(&mut self, place: u32) -> State {
+        self.states.number(Node::Machine(place))
+    }
+}

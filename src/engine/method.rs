@@ -66,7 +66,9 @@ pub(crate) fn moments(roll: &Value, spread: bool, cx: &mut Context) -> Result<Mo
     };
     match enumerated(roll, cx, exactly)? {
         Ok(Found::Moments(moments)) => Ok(*moments),
-        Ok(Found::Chances(chances)) => with_dist!(&noted(chances, cx)?, dist => statistics::moments(dist, spread, cx)),
+        Ok(Found::Chances(chances)) => {
+            with_dist!(&noted(chances, cx)?, dist => statistics::moments(dist, roll, spread, cx))
+        }
         Err(why) => sample::moments(roll, cx).map_err(|fault| neither(why, fault)),
     }
 }

@@ -12,8 +12,8 @@ mod parallel;
 mod play;
 mod reroll_order;
 mod sample;
+mod size;
 pub(crate) mod statistics;
-mod tail;
 
 pub(crate) use chances::{Chances, with_dist};
 pub(crate) use endings::{Endings, endings};

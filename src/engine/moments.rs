@@ -4,10 +4,13 @@
 //! sample keeps the sums of the first four powers of its throws: the mean's standard error is √(m₂ / n), and the
 //! variance's is √((m₄ - m₂²) / n), with m for central moments.
 //!
+//! Outcomes with a chance of up to 7/n may not have come up at all, so no error is taken as less than they could add.
+//!
 //! Invariant: powers are taken about a point near the mean, so that little cancels. Cost: constant for each part or
 //! throw.
 
 use super::outcome_errors::{Moments, OutcomeErrors};
+use super::size::Size;
 use crate::diagnostic::Result;
 use crate::model::{Context, Die, Kind, Op, Pool, Value};
 use crate::number::{Estimate, Method, Number};
@@ -52,24 +55,12 @@ pub(super) struct PowerSums {
     pub centre: f64,
     weight: f64,
     powers: [f64; 4],
-    /// The ends of the outcomes with at least the weight `likely`.
-    low: f64,
-    high: f64,
-    likely: f64,
     pub errors: OutcomeErrors,
 }
 
 impl PowerSums {
-    pub fn about(centre: f64, likely: f64) -> Self {
-        Self {
-            centre,
-            weight: 0.0,
-            powers: [0.0; 4],
-            low: centre,
-            high: centre,
-            likely,
-            errors: OutcomeErrors::default(),
-        }
+    pub fn about(centre: f64) -> Self {
+        Self { centre, weight: 0.0, powers: [0.0; 4], errors: OutcomeErrors::default() }
     }
 
     #[inline]
@@ -81,30 +72,27 @@ impl PowerSums {
             *sum += power;
         }
         self.weight += weight;
-        if weight >= self.likely {
-            (self.low, self.high) = (self.low.min(value), self.high.max(value));
-        }
     }
 
     pub fn merge(&mut self, other: &Self) {
         self.errors.merge(&other.errors);
         self.powers.iter_mut().zip(other.powers).for_each(|(sum, more)| *sum += more);
-        (self.weight, self.low, self.high) =
-            (self.weight + other.weight, self.low.min(other.low), self.high.max(other.high));
+        self.weight += other.weight;
     }
 
-    /// `noise` is one over the square root of the number of throws.
-    pub fn estimate(&self, noise: f64, method: Method) -> Result<Moments> {
+    /// `noise` is one over the square root of the number of throws, and `size` is that of the roll.
+    pub fn estimate(&self, noise: f64, method: Method, size: Size) -> Result<Moments> {
         let [m1, m2, m3, m4] = self.powers.map(|sum| sum / self.weight);
         let variance = (m2 - m1 * m1).max(0.0);
         let fourth = m4 - 4.0 * m1 * m3 + 6.0 * m1 * m1 * m2 - 3.0 * m1 * m1 * m1 * m1;
-        // An outcome too rare to have come up could still be there, so no sample is free of error.
-        let unknown = if self.high == self.low && method.throws() < 10.0 { self.centre.abs() } else { 0.0 };
-        let span = (self.high - self.low).max(1.0).max(unknown);
+        let [span, wide] = [1.0, 2.0].map(|power| size.reach(self.centre + m1, 7.0 * noise * noise, power).max(1.0));
         let error = |spread: f64, unseen: f64| (spread.max(0.0).sqrt() * noise).max(2.0 * unseen * noise * noise);
         let mean = Estimate::normal(self.centre + m1, error(variance, span), method);
-        let variance = Estimate::normal(variance, error(fourth - variance * variance, span * span), method);
+        let variance = Estimate::normal(variance, error(fourth - variance * variance, wide * wide), method);
+        if !(mean.is_finite() && variance.is_finite()) && size != Size::UNPROVED {
+            return self.estimate(noise, method, Size::UNPROVED);
+        }
         let moments = Moments { mean: Number::from(mean).checked()?, variance: Number::from(variance).checked()? };
-        self.errors.widen(moments, self.weight, 2.0 * noise, true)
+        Ok(self.errors.widen(moments, self.weight, 2.0 * noise, true)?.as_far_as_proved(size))
     }
 }

@@ -3,6 +3,7 @@
 //! If each outcome is off by e, the mean is off by the average of e, and the variance by at most 2σ‖e‖ + ‖e‖², where
 //! ‖e‖² is the average of e². Neither grows unless the truth can, so queries may nest to any depth.
 
+use super::size::Size;
 use crate::diagnostic::Result;
 use crate::number::{Estimate, Interval, Method, Number};
 
@@ -10,6 +11,17 @@ use crate::number::{Estimate, Interval, Method, Number};
 pub(crate) struct Moments {
     pub mean: Number,
     pub variance: Number,
+}
+
+impl Moments {
+    /// With no bound on any side on which the roll's unseen outcomes have none.
+    pub(super) fn as_far_as_proved(self, size: Size) -> Self {
+        if size.is_proved() {
+            return self;
+        }
+        let mean = self.mean.without_bound([size.low, size.high].map(f64::is_infinite));
+        Self { mean, variance: self.variance.without_bound([false, true]) }
+    }
 }
 
 /// Weighted sums, for the reported interval and then for the sure one.
@@ -32,7 +44,7 @@ impl OutcomeErrors {
             below: gaps.map(|(below, _)| below * weight),
             above: gaps.map(|(_, above)| above * weight),
             squares: reach.map(|reach| reach * reach * weight),
-            largest: reach[1],
+            largest: if reach[1].is_finite() { reach[1] } else { reach[0] },
             count: 1,
             method: near.method,
         });
@@ -55,7 +67,9 @@ impl OutcomeErrors {
             return Ok(moments);
         }
         let rounding = 1.0 + (self.count + 8) as f64 * f64::EPSILON;
-        let average = |sum: f64, largest: f64| (sum / total + unplaced * largest).min(largest) * rounding;
+        let average = |sum: f64, largest: f64| {
+            if sum.is_finite() { (sum / total + unplaced * largest).min(largest) * rounding } else { f64::INFINITY }
+        };
         let error = |bound: &dyn Fn(usize) -> Interval| {
             let method = self.method.weaker(Method::Float);
             Number::from(Estimate { value: 0.0, likely: bound(0), sure: bound(1), method })
@@ -67,7 +81,9 @@ impl OutcomeErrors {
         if !spread {
             return Ok(Moments { mean, ..moments });
         }
-        let deviation = moments.variance.near().sure.high.max(0.0).sqrt();
+        let deviation =
+            [moments.variance.near().likely, moments.variance.near().sure].map(|it| it.high.max(0.0).sqrt());
+        let deviation = if deviation[1].is_finite() { deviation[1] } else { deviation[0] };
         let variance = moments.variance.plus(&error(&|i| {
             let square = average(self.squares[i], self.largest * self.largest);
             Interval::around(0.0, (2.0 * deviation * square.sqrt() + square) * rounding)

@@ -7,15 +7,17 @@ use dashu_int::ops::UnsignedAbs;
 use dashu_int::{IBig, Sign};
 
 use super::chances::{Measure, Outcomes, chance_of, pay_for_ratios};
+use super::enumerate::size_of;
 use super::moments::PowerSums;
 use super::outcome_errors::{Moments, OutcomeErrors};
-use super::tail::CutTail;
+use super::size::Size;
 use super::{Chances, with_dist};
 use crate::answer::{Distribution, Scale, Summary};
-use crate::diagnostic::{Cause, Fault, Result};
-use crate::model::{Context, Record, Value, ops};
+use crate::diagnostic::{Fault, Result};
+use crate::model::{Best, Context, Record, Value, ops};
 use crate::number::{Estimate, Fraction, Interval, Method, Number};
 use crate::prob::{Exact, Weight};
+use crate::settings::MethodChoice;
 
 #[cold]
 pub(super) fn not_a_number(outcome: &Value) -> Fault {
@@ -29,8 +31,8 @@ pub(super) fn not_a_number(outcome: &Value) -> Fault {
     }
 }
 
-/// The variance is worked out only if `spread`, and is otherwise 0.
-pub(super) fn moments<W: Measure>(dist: &Outcomes<W>, spread: bool, cx: &mut Context) -> Result<Moments> {
+/// Of `roll`, whose chances these are. The variance is worked out only if `spread`, and is otherwise 0.
+pub(super) fn moments<W: Measure>(dist: &Outcomes<W>, roll: &Value, spread: bool, cx: &mut Context) -> Result<Moments> {
     let numbers = dist
         .outcomes
         .iter()
@@ -39,15 +41,17 @@ pub(super) fn moments<W: Measure>(dist: &Outcomes<W>, spread: bool, cx: &mut Con
     let percent = numbers.iter().all(|number| number.percent);
     pay_for_ratios(dist, if spread { 8 } else { 3 }, cx)?;
     let centre = numbers.get(likeliest(dist)).cloned().unwrap_or_else(|| 0.into());
-    let moments = if dist.uncertainty.noise > 0.0 {
-        let mut sums = PowerSums::about(centre.to_f64(), 0.999 / dist.uncertainty.source.throws());
+    let (lost, noise) = (dist.uncertainty.lost, dist.uncertainty.noise);
+    let size = if lost > 0.0 || noise > 0.0 { size_of(roll, cx)? } else { Size::UNPROVED };
+    let moments = if noise > 0.0 {
+        let mut sums = PowerSums::about(centre.to_f64());
         numbers.iter().zip(dist.rough()).for_each(|(number, chance)| sums.add(number.to_f64(), chance));
-        sums.estimate(dist.uncertainty.noise, dist.uncertainty.source)?
+        sums.estimate(noise, dist.uncertainty.source, size)?
     } else {
         enumerated_moments(dist, &numbers, centre.best(), spread, cx)?
     };
 
-    // Beyond rounding: outcomes that are themselves inexact, and an estimate for the cut tail of an endless roll.
+    // Beyond rounding: outcomes that are themselves inexact, and whatever was cut.
     let mut errors = OutcomeErrors::default();
     if numbers.iter().any(|number| number.exact().is_none()) {
         let rounding = dist.weights.iter().map(Measure::rounding).fold(0.0, f64::max) + dist.total.rounding();
@@ -56,23 +60,24 @@ pub(super) fn moments<W: Measure>(dist: &Outcomes<W>, spread: bool, cx: &mut Con
             .zip(dist.rough())
             .for_each(|(number, chance)| errors.add(number, chance * (1.0 + 2.0 * rounding)));
     }
-    let moments = errors.widen(moments, 1.0, dist.uncertainty.lost + 2.0 * dist.uncertainty.noise, spread)?;
-    let loosened = |number: Number, by: f64| match by {
-        0.0 => Ok(number),
-        _ => number.plus(&Estimate::bounded(0.0, Interval::around(0.0, by)).into()),
-    };
-    let (mut tail, mut wobble) = (0.0, 0.0);
-    if dist.uncertainty.lost > 0.0 {
-        cx.budget.spend(100 * dist.len() as u64)?;
-        let gaps = numbers.iter().map(|number| (number.to_f64() - centre.to_f64()).abs());
-        let cut = CutTail::new(gaps.zip(dist.rough()).collect(), dist.uncertainty.lost);
-        tail = cut.adds(1)?;
-        wobble += if spread { 4.0 * cut.adds(2)? } else { 0.0 };
+    let mut moments = errors.widen(moments, 1.0, lost + 2.0 * noise, spread)?;
+    if lost > 0.0 {
+        moments = with_cut_outcomes(moments, centre.to_f64(), lost, size)?;
     }
-    Ok(Moments {
-        mean: loosened(moments.mean, tail)?.with_percent(percent),
-        variance: loosened(moments.variance, wobble)?.with_percent(false),
-    })
+    Ok(Moments { mean: moments.mean.with_percent(percent), variance: moments.variance.with_percent(false) })
+}
+
+/// For moments in which the chance that was `lost` stands at the centre.
+fn with_cut_outcomes(moments: Moments, centre: f64, lost: f64, size: Size) -> Result<Moments> {
+    let [span, wide] = [1.0, 2.0].map(|power| size.reach(centre, lost, power));
+    let tail = lost * span;
+    let wobble = lost * wide * wide + tail * (2.0 * (moments.mean.to_f64() - centre).abs() + tail);
+    if !wobble.is_finite() && size != Size::UNPROVED {
+        return with_cut_outcomes(moments, centre, lost, Size::UNPROVED);
+    }
+    let loosened = |number: Number, by: f64| number.plus(&Estimate::bounded(0.0, Interval::around(0.0, by)).into());
+    let moments = Moments { mean: loosened(moments.mean, tail)?, variance: loosened(moments.variance, wobble)? };
+    Ok(moments.as_far_as_proved(size))
 }
 
 pub(crate) fn common_denominator(values: &[Fraction], cx: &mut Context) -> Result<IBig> {
@@ -225,8 +230,12 @@ pub(crate) fn same(a: &Chances, b: &Chances, cx: &mut Context) -> Result<bool> {
     distance(a, b, cx)?.decide(&0.into(), Ordering::is_eq)
 }
 
-/// Ready to be shown.
-pub(crate) fn distribution<W: Measure>(dist: &Arc<Outcomes<W>>, cx: &mut Context) -> Result<Distribution> {
+/// The chances of `roll`, ready to be shown.
+pub(crate) fn distribution<W: Measure>(
+    dist: &Arc<Outcomes<W>>,
+    roll: &Value,
+    cx: &mut Context,
+) -> Result<Distribution> {
     // Whoever shows it may reduce every fraction.
     pay_for_ratios(dist, dist.len() as u64, cx)?;
     cx.budget.spend(dist.outcomes.iter().map(|outcome| 500 * u64::from(outcome.meta().size)).sum())?;
@@ -240,14 +249,12 @@ pub(crate) fn distribution<W: Measure>(dist: &Arc<Outcomes<W>>, cx: &mut Context
     let numbers = !dist.outcomes.is_empty()
         && dist.outcomes.iter().all(|outcome| matches!(outcome, Value::Int(_) | Value::Number(_)));
     let summary = if numbers {
-        match moments(&dist, true, cx) {
-            // The chances are still good where the mean or the spread may be infinite.
-            Err(fault) if fault.cause == Cause::Undecided => None,
-            other => {
-                let Moments { mean, variance } = other?;
-                Some(Box::new(Summary { mean, spread: variance.sqrt()?, modes: modes(&dist) }))
-            }
-        }
+        let Moments { mean, variance } = moments(&dist, roll, true, cx)?;
+        let solved = Best::of(roll).filter(|best| best.scores_outcome && cx.settings.method != MethodChoice::Sample);
+        let mean = solved
+            .filter(|_| mean.exact().is_none())
+            .map_or(mean.clone(), |best| best.score.clone().with_percent(mean.percent));
+        Some(Box::new(Summary { mean, spread: variance.sqrt()?, modes: modes(&dist) }))
     } else {
         None
     };
@@ -258,7 +265,10 @@ pub(crate) fn distribution<W: Measure>(dist: &Arc<Outcomes<W>>, cx: &mut Context
     {
         for name in first.names() {
             let field = dist.map(|outcome| ops::field(outcome.clone(), name, Default::default(), cx))?;
-            fields.push((name.to_string(), distribution(&Arc::new(field), cx)?));
+            fields.push((
+                name.to_string(),
+                distribution(&Arc::new(field), &ops::field(roll.clone(), name, Default::default(), cx)?, cx)?,
+            ));
         }
     }
     let outcomes = dist.outcomes.iter().map(Value::datum).collect();

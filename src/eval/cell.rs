@@ -12,8 +12,9 @@ const LONGEST_SUM: usize = 4;
 pub(crate) fn distribution(roll: Value, cx: &mut Context) -> Result<Distribution> {
     let notation = is_dice_sum(&roll, LONGEST_SUM).then(|| roll.to_string().replace(" + ", "+").replace(" - ", "-"));
     let notation = notation.map(|written| written.replace(" * ", "×")).filter(|written| written.len() < 60);
-    let chances = engine::chances_to_show(&roll.totalled(cx)?.thrown(Span::default()), cx)?;
-    Ok(Distribution { notation, ..with_dist!(&chances, dist => statistics::distribution(dist, cx))? })
+    let roll = roll.totalled(cx)?.thrown(Span::default());
+    let chances = engine::chances_to_show(&roll, cx)?;
+    Ok(Distribution { notation, ..with_dist!(&chances, dist => statistics::distribution(dist, &roll, cx))? })
 }
 
 /// Whether it is such as `d3 + 1` or `2d6 * 10`, with operators at most `depth` deep.

@@ -191,7 +191,12 @@ pub(super) static ROUNDS_TO: Native = Native::new("~", &[Plain], |call, cx| {
         if low == high || wanted < low || high < wanted {
             return Ok(low == wanted);
         }
-        Err(value.method().undecided(format!("{} may or may not round to {}", value.with_error(), figure.figure(None))))
+        value.proved()?;
+        Err(value.method().undecided(format!(
+            "{} may or may not round to {}",
+            value.with_error(),
+            figure.as_written(&scale)
+        )))
     })
 });
 

@@ -4,6 +4,7 @@ pub(crate) mod builtins;
 pub(crate) mod cell;
 mod code;
 mod compile;
+mod endings;
 mod forms;
 mod lazy;
 mod places;
@@ -18,4 +19,4 @@ mod what_if;
 
 pub(crate) use compile::{Compiler, Linker, Scope, ScopeId};
 pub(crate) use forms::as_truth;
-pub(crate) use reads::{reads_slot, unknown_names};
+pub(crate) use reads::{reads_name, reads_slot, unknown_names};

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use super::code::{Form, GlobalName, Node, Piece, Routine, WhatIf};
 use crate::diagnostic::{Result, Span};
-use crate::model::{Context, Global, Name};
+use crate::model::{Closure, Context, Global, Name};
 use crate::prob::OrderedSet;
 
 /// What a search for one name found.
@@ -98,6 +98,13 @@ pub(crate) fn reads_slot(definition: &Global, name: &str, slot: usize, cx: &mut 
     let Some(routine) = definition.routine() else { return Ok(None) };
     let read = search(&routine.body, None, Name::new(name), &|global, _| global.slot == slot, cx)?;
     Ok(if let Read::At(span) = read { Some(span) } else { None })
+}
+
+/// Whether a question may read a top-level name that a script, and no bundled library, gives its meaning.
+pub(crate) fn reads_name(question: &Closure, name: &str, cx: &mut Context) -> Result<bool> {
+    let code = question.script().and_then(|(code, _)| (code as &dyn Any).downcast_ref::<Routine>());
+    let Some(routine) = code else { return Ok(true) };
+    Ok(matches!(search(&routine.body, None, Name::new(name), &|used, _| !used.bundled, cx)?, Read::At(_)))
 }
 
 /// A bit for the slot of each parameter that a call supplies, whose default is then never read.

@@ -208,6 +208,10 @@ impl Code for Routine {
         self.as_straight_line(captured, cx)
     }
 
+    fn extreme_endings(&self, cx: &Context) -> Option<Vec<Value>> {
+        self.body.extreme_endings(cx)
+    }
+
     fn constant(&self) -> Option<i64> {
         int(self.body.as_constant()?)
     }

@@ -38,6 +38,11 @@ pub(crate) trait Code: Any + Debug + Send + Sync {
         None
     }
 
+    /// Constants between which all its results lie, if that is plain to see.
+    fn extreme_endings(&self, _cx: &Context) -> Option<Vec<Value>> {
+        None
+    }
+
     /// The whole number that it always gives, if that is plain to see.
     fn constant(&self) -> Option<i64> {
         None

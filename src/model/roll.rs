@@ -93,6 +93,8 @@ pub(crate) enum Kind {
     Sampled {
         counts: Vec<(Value, u64)>,
         seed: u64,
+        /// That roll, which bounds what the throws may have missed.
+        of: Value,
     },
     /// Stands for many totals of an endless roll at once. No engine can throw it.
     Unknown(Box<Unknown>),
@@ -181,7 +183,8 @@ impl Kind {
             Self::Unknown(unknown) => unknown.meta(),
             Self::Choice(choice) => choice.meta(),
             Self::Best(best) => best.meta(),
-            Self::Sampled { counts, seed } => Meta::of(Tag::Sampled, seed)
+            Self::Sampled { counts, seed, of } => Meta::of(Tag::Sampled, seed)
+                .with_id(of.id())
                 .with_all(counts.iter().map(|(outcome, _)| outcome))
                 .with_ids(counts.iter().map(|(_, count)| Fingerprint::small(Tag::Digits, *count))),
         }

@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Kind, Meta, Op, Roll, Tag, Value, ops};
+use super::{Kind, Meta, Op, Pool, Roll, Tag, Value, ops};
 use crate::diagnostic::{Cause, Fault, Result, Span};
 
 /// `times * x + plus`, where x is the number.
@@ -24,6 +24,15 @@ impl Unknown {
         Self { times: Value::Int(1), plus: Value::Int(0), edge: None, pool: false }
     }
 
+    /// Stands for any outcome of some roll, of whatever kind. Its maker knows the roll by this number.
+    pub fn stand_in(index: usize, pool: bool) -> Value {
+        Self { times: Value::Nothing, plus: Value::count(index), edge: None, pool }.value()
+    }
+
+    pub fn stands_for(&self) -> Option<usize> {
+        self.plus.to_i64().filter(|_| self.times.is_nothing()).map(|index| index as usize)
+    }
+
     pub fn value(self) -> Value {
         Roll::value(Kind::Unknown(Box::new(self)), Span::default())
     }
@@ -38,6 +47,7 @@ impl Unknown {
     /// Whether it is among these faces, where they are a number or a target.
     pub(super) fn fits(&self, faces: &Value) -> Option<Result<bool>> {
         match faces {
+            _ if self.stands_for().is_some() => Some(Err(Self::refusal())),
             Value::Target(target) if target.die.is_some() || target.reroll.is_some() => Some(Err(Self::refusal())),
             Value::Target(target) => {
                 Some(self.compare(&target.threshold).map(|order| order.is_gt() == target.at_least))
@@ -83,6 +93,25 @@ impl Value {
             }
         }
         let meta = self.meta();
-        meta.contents.unknown && meta.size < 200 && fixed(self)
+        meta.contents.unknown && meta.size < 200 && (fixed(self) || self.starts_with_stand_in())
+    }
+
+    /// The rule has run with real outcomes already, and so has met any guard that they would.
+    fn starts_with_stand_in(&self) -> bool {
+        match self.kind() {
+            Some(Kind::Unknown(unknown)) => unknown.stands_for().is_some(),
+            Some(Kind::Map { args, .. }) => args.iter().any(Self::starts_with_stand_in),
+            Some(Kind::Versus { a, b, .. } | Kind::Pairs { a, b, .. }) => {
+                [a, b].into_iter().any(Self::starts_with_stand_in)
+            }
+            Some(
+                Kind::Bind { source: inner, .. }
+                | Kind::Total(inner)
+                | Kind::Throw(inner)
+                | Kind::Read { pool: inner, .. }
+                | Kind::Pool(Pool::Kept { pool: inner, .. }),
+            ) => inner.starts_with_stand_in(),
+            _ => false,
+        }
     }
 }

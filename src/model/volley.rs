@@ -46,6 +46,7 @@ impl Volley {
         let rank = |Rank { defenders, save }: &Rank| {
             [Value::count(defenders.wounds), Value::count(defenders.capacity), save.clone()]
         };
+        cx.budget.spend(250 * ranks.len().saturating_sub(1) as u64)?;
         let first = [hit_group.hits, hit_group.damage, Value::Truth(hit_group.spill), Value::count(taken)];
         let mut args: SmallVec<[Value; 7]> = first.into_iter().chain(ranks.iter().flat_map(rank)).collect();
         VOLLEY.call(&mut args, span, cx)

@@ -34,6 +34,25 @@ impl Number {
         }
     }
 
+    /// With nothing proved below, or above.
+    pub(crate) fn without_bound(self, [below, above]: [bool; 2]) -> Self {
+        let near = self.near();
+        let low = if below { f64::NEG_INFINITY } else { near.sure.low };
+        let sure = Interval { low, high: if above { f64::INFINITY } else { near.sure.high } };
+        Self::from(Estimate { sure, method: near.method.weaker(Method::Float), ..near }).with_percent(self.percent)
+    }
+
+    /// Leaves it undecided unless there is a bound on both sides.
+    pub(crate) fn proved(&self) -> Result<()> {
+        if self.estimate().is_none_or(Estimate::is_proved) {
+            return Ok(());
+        }
+        let why = format!("undecided: ≈{} rests on a mean with no proved bound", self.figure(None));
+        Err(Fault::because(Cause::Undecided, why).help(
+            "outcomes too rare to be seen could move it by any amount;\nif the roll has ends, state them: mean(clamp(x, 0, 100))",
+        ))
+    }
+
     fn apply(
         &self,
         other: &Self,
@@ -193,7 +212,9 @@ impl Number {
             return (order, order);
         }
         let ((a_low, a_high), (b_low, b_high)) = (self.bounds(), other.bounds());
-        (fraction::compare(&a_low, &b_high), fraction::compare(&a_high, &b_low))
+        let [a, b] = [self, other].map(|number| number.estimate().map_or(Interval::point(0.0), |near| near.sure));
+        let lowest = if (a.low - b.high).is_finite() { fraction::compare(&a_low, &b_high) } else { Ordering::Less };
+        (lowest, if (a.high - b.low).is_finite() { fraction::compare(&a_high, &b_low) } else { Ordering::Greater })
     }
 
     /// Whether `test` holds of how the two compare. Undecided if their errors allow either answer.
@@ -221,10 +242,14 @@ impl Number {
         if whole == rounding(&high) {
             return Ok(whole);
         }
+        self.proved()?;
         Err(self.method().undecided(format!("{} could round either way", self.with_error())))
     }
 
     fn undecided(&self, other: &Self) -> Fault {
+        if let Err(unproved) = self.proved().and(other.proved()) {
+            return unproved;
+        }
         let message = format!("{} is too close to {} to tell", self.with_error(), other.with_error());
         self.method().weaker(other.method()).undecided(message)
     }

@@ -17,7 +17,8 @@ pub(crate) struct Estimate {
     pub value: f64,
     /// What is reported: the bound of a float, or the 95% interval of a sample.
     pub likely: Interval,
-    /// What decides comparisons: the same bound, or the 99.9% interval.
+    /// What decides comparisons: the same bound, or the 99.9% interval. It is infinite on a side where nothing is
+    /// proved, and `likely` then only says how many digits to show.
     pub sure: Interval,
     pub method: Method,
 }
@@ -74,6 +75,7 @@ impl Estimate {
 
     pub fn error(&self) -> f64 {
         match self.method {
+            _ if !self.is_proved() => f64::INFINITY,
             Method::Sample { .. } => (self.likely.high - self.likely.low) / 2.0,
             _ => self.reach(),
         }
@@ -95,7 +97,11 @@ impl Estimate {
     }
 
     pub fn is_finite(&self) -> bool {
-        self.value.is_finite() && (self.sure.high - self.sure.low).is_finite()
+        self.value.is_finite() && (self.likely.high - self.likely.low).is_finite()
+    }
+
+    pub fn is_proved(&self) -> bool {
+        self.sure.low.is_finite() && self.sure.high.is_finite()
     }
 
     /// Applies the same change to both intervals.
@@ -108,6 +114,8 @@ impl Estimate {
     pub fn combine(self, other: Self, op: impl Fn(f64, f64) -> f64) -> Self {
         let hull = |a: Interval, b: Interval| {
             let ends = [op(a.low, b.low), op(a.low, b.high), op(a.high, b.low), op(a.high, b.high)];
+            // Nothing times an end that is missing.
+            let ends = ends.map(|end| if end.is_nan() { 0.0 } else { end });
             let low = ends.into_iter().fold(f64::INFINITY, f64::min);
             Interval { low, high: ends.into_iter().fold(f64::NEG_INFINITY, f64::max) }.widened()
         };

@@ -79,8 +79,21 @@ impl Number {
     pub(crate) fn with_error(&self) -> String {
         match self.error_figure() {
             Some(error) => format!("{} ± {error}", self.figure(None)),
-            None => self.figure(None),
+            None => self.in_full(),
         }
+    }
+
+    /// Every decimal of an exact number that has an end, as one that was written does.
+    fn in_full(&self) -> String {
+        let shown = self.shown();
+        let places = (0..=40).find(|&places| self.words() <= 6 && (ten_to(places) % shown.denom()).is_zero());
+        places.map_or_else(|| self.figure(None), |places| fixed(&shown, places) + if self.percent { "%" } else { "" })
+    }
+
+    /// With the places of a figure of which `scale` steps make 1.
+    pub(crate) fn as_written(&self, scale: &IBig) -> String {
+        let places = scale.to_string().len().saturating_sub(if self.percent { 3 } else { 1 });
+        fixed(&self.shown(), places as u32) + if self.percent { "%" } else { "" }
     }
 
     /// The error, rounded up to one digit and in the same unit as the figure: `0.1%`, `3e-13`.
@@ -135,7 +148,9 @@ impl Number {
 
     fn marked(&self, text: String, percent: bool) -> String {
         let Some(near) = self.estimate() else { return text };
-        let coarse = matches!(near.method, Method::Sample { .. }) || self.supported_places(percent) <= USUAL_PLACES;
+        let coarse = !near.is_proved()
+            || matches!(near.method, Method::Sample { .. })
+            || self.supported_places(percent) <= USUAL_PLACES;
         match (text.starts_with(['<', '>']), coarse) {
             (true, _) => text,
             (false, true) => format!("≈{text} ± {}", error_text(near, percent)),
@@ -183,6 +198,9 @@ fn round_up(error: f64) -> (u32, i32) {
 }
 
 fn error_text(near: &Estimate, percent: bool) -> String {
+    if !near.is_proved() {
+        return "?".to_owned();
+    }
     let (scale, unit) = if percent { (100.0, "%") } else { (1.0, "") };
     let text = match round_up(near.reach() * scale) {
         (0, _) => "0".to_owned(),

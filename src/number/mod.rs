@@ -81,6 +81,8 @@ impl Number {
     }
 
     /// The error bound, or half the 95% interval of a sample. An exact number has none.
+    ///
+    /// It is infinite for a mean on which no bound could be proved.
     pub fn error(&self) -> Option<f64> {
         self.estimate().map(Estimate::error)
     }

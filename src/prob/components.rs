@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 /// The nodes that can be reached from node 0, with each component before those that it leads to.
-pub(super) struct Components {
+pub(crate) struct Components {
     pub order: Vec<u32>,
     /// Where each component stands in `order`, from the last to the first.
     pub spans: Vec<Range<usize>>,

@@ -31,6 +31,7 @@ mod wide;
 mod words;
 
 pub(crate) use budget::Budget;
+pub(crate) use components::Components;
 pub(crate) use dist::{Dist, Tally, Uncertainty};
 pub(crate) use exact::Exact;
 pub(crate) use fan::{Fan, Fans};

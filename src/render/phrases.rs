@@ -80,8 +80,10 @@ impl Worst {
 pub(super) fn method(answer: &Answer, worst: &Worst) -> Option<String> {
     let inherited = || answer.error.filter(|&error| error > 0.0).map(one_digit);
     let error = worst.0.as_ref().and_then(Number::error_figure).or_else(inherited);
+    let unproved = worst.error().or(answer.error).is_some_and(f64::is_infinite);
     match answer.method {
         Method::Exact => None,
+        Method::Float if unproved => Some("float, with no proved bound".to_owned()),
         // A figure in a format is printed only as far as its error allows.
         Method::Float if !answer.look.formats.is_empty() && answer.look.formats.iter().all(Option::is_some) => {
             Some("float, right to the last digit shown".to_owned())
@@ -89,6 +91,7 @@ pub(super) fn method(answer: &Answer, worst: &Worst) -> Option<String> {
         Method::Float => Some(error.map_or("float".to_owned(), |error| format!("float, within {error}"))),
         Method::Sample { samples, seed } => {
             let error = error.map(|error| format!(", 95% sure within {error}")).unwrap_or_default();
+            let error = if unproved { ", with no proved bound".to_owned() } else { error };
             Some(format!("sample of {} throws, seed {seed}{error}", thousands(samples)))
         }
     }
@@ -96,6 +99,9 @@ pub(super) fn method(answer: &Answer, worst: &Worst) -> Option<String> {
 
 /// Rounded up, so that it is still a bound.
 pub(super) fn one_digit(error: f64) -> String {
+    if error.is_infinite() {
+        return "unknown".to_owned();
+    }
     let unit = libm::pow(10.0, libm::log10(error).floor());
     let rounded = format!("{:.0e}", (error / unit).ceil() * unit);
     rounded.parse::<f64>().ok().filter(|size| (1e-4..1e9).contains(size)).map_or(rounded, |size| size.to_string())

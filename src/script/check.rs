@@ -8,6 +8,8 @@ use crate::eval::{Scope, as_truth, cell};
 use crate::model::Value;
 use crate::syntax::ast::{BinaryOp, Expr, ExprKind, UnaryOp};
 
+const UNDECIDED_SIDES: u64 = 500_000_000;
+
 impl Runner<'_> {
     pub(super) fn check(&mut self, label: Option<&Expr>, claim: &Expr, scope: &Scope) -> Result<Answer> {
         let label = label.map(|label| self.value(label, scope).map(|text| text.datum().to_string())).transpose()?;
@@ -20,7 +22,12 @@ impl Runner<'_> {
             Err(fault) => return Err(fault),
         };
         let accuracy = self.session.cx.accuracy;
+        // The note of an undecided check has its figure already.
+        let budget = &mut self.session.cx.budget;
+        let allowance = if status == Status::Undecided { budget.scaled(UNDECIDED_SIDES) } else { u64::MAX };
+        let outer = budget.begin(allowance, u64::MAX);
         let sides = if status == Status::Pass { Vec::new() } else { self.sides(claim, scope) };
+        self.session.cx.budget.end(outer);
         self.session.cx.accuracy = accuracy;
         Ok(self.answered(claim.span, Body::Check(Check { status, label, sides, note })))
     }
@@ -81,7 +88,13 @@ impl Runner<'_> {
             _ => Vec::new(),
         };
         let mut side = |operand: &Expr| {
-            let value = self.value(operand, scope).and_then(|value| cell::cell(value, &mut self.session.cx)).ok()?;
+            let shown = |this: &mut Self, must_be_proved: bool| {
+                let value = this.value(operand, scope)?;
+                value.to_number().filter(|_| must_be_proved).map_or(Ok(()), |number| number.proved())?;
+                cell::cell(value, &mut this.session.cx)
+            };
+            // The verdict may have needed a second try, which a figure with no bound would seem to contradict.
+            let value = self.settled(|this| shown(this, true)).or_else(|_| shown(self, false)).ok()?;
             Some((self.session.sources.text(operand.span).to_owned(), value))
         };
         operands.into_iter().filter_map(&mut side).collect()

@@ -125,6 +125,9 @@ impl Runner<'_> {
             }
             let slot = self.session.linker.slot(scope.file, &name);
             self.store(&name, slot, self.session.cx.globals[theirs.slot].clone());
+            if bundled && !scope.bundled {
+                self.set_places_in(&name, slot)?;
+            }
             self.session
                 .definitions
                 .scopes

@@ -1,6 +1,7 @@
 //! A scope of definitions, with its settings and its work budget.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 
 use super::definitions::Definitions;
 use super::{Memo, Mentions, with_room};
@@ -35,6 +36,8 @@ pub struct Session {
     /// Nothing until something is printed, and None unless it is wanted.
     pub(super) last_answer: Option<Value>,
     pub(crate) memo: Option<Memo>,
+    /// The work that has gone into advice since the budget was filled.
+    pub(super) advice_given: AtomicU64,
 }
 
 impl Session {
@@ -51,6 +54,7 @@ impl Session {
             throws: (None, 0),
             last_answer: None,
             memo: None,
+            advice_given: AtomicU64::new(0),
         }
     }
 
@@ -83,6 +87,7 @@ impl Session {
     }
 
     pub(crate) fn refill(&mut self) {
+        self.advice_given = AtomicU64::new(0);
         if self.host.shelf.drop_changed() {
             with_room(|| self.cx.forget());
         }
@@ -150,6 +155,7 @@ impl Clone for Session {
             throws: self.throws,
             last_answer: self.last_answer.clone(),
             memo: self.memo.clone(),
+            advice_given: AtomicU64::new(0),
         }
     }
 }

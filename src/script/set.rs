@@ -1,9 +1,11 @@
 //! Names, and places inside them, that are set from outside a script.
 
+use super::mentions::top_level_name;
 use super::statements::Runner;
 use super::{Excerpt, Session, Thoroughness};
 use crate::diagnostic::{Diagnostic, Result, Severity, Source, Span};
-use crate::eval::{Scope, ScopeId};
+use crate::eval::{Scope, ScopeId, reads_name};
+use crate::model::Closure;
 use crate::syntax;
 use crate::syntax::ast::{Definition, Expr, ExprKind, Ident, Stmt, StmtKind, TextPart};
 
@@ -74,6 +76,18 @@ impl Session {
 }
 
 impl Runner<'_> {
+    /// Notes which of the names that were set from outside this question reads.
+    pub(super) fn note_set_names_read(&mut self, question: &Closure) -> Result<()> {
+        let Session { definitions, cx, .. } = &mut *self.session;
+        let Some(mentions) = &definitions.mentions else { return Ok(()) };
+        for name in definitions.overrides.iter().map(|set| top_level_name(set)) {
+            if !mentions.is_read(name) && reads_name(question, name, cx)? {
+                mentions.note_read(name);
+            }
+        }
+        Ok(())
+    }
+
     /// Makes the rule in `slot` give its value with each place that was set in `name` changed.
     pub(super) fn set_places_in(&mut self, name: &str, slot: usize) -> Result<()> {
         for (_, place) in self.session.definitions.places.clone().into_iter().filter(|(root, _)| root == name) {

@@ -12,6 +12,10 @@ use crate::prob::OrderedSet;
 use crate::settings::MethodChoice;
 use crate::syntax::ast::{Binder, Expr, Ident, Stmt, StmtKind};
 
+/// Work that has cost more has met the limits of enumeration already, and more throws would gain little.
+const WORTH_A_SECOND_TRY: u64 = 2_000_000_000;
+const SECOND_TRY: u64 = 3_500_000_000;
+
 pub(super) struct Runner<'a> {
     pub session: &'a mut Session,
     sink: &'a mut dyn FnMut(Event),
@@ -105,6 +109,7 @@ impl<'a> Runner<'a> {
     pub fn settled<T>(&mut self, mut work: impl FnMut(&mut Self) -> Result<T>) -> Result<T> {
         self.session.cx.accuracy = self.accuracy;
         self.session.cx.set_detail(self.detail);
+        let start = self.session.cx.budget.spent();
         let first = work(self).map_err(|fault| self.traced(fault, &mut work));
         let cx = &mut self.session.cx;
         let can_do_more = match cx.settings.method {
@@ -114,13 +119,17 @@ impl<'a> Runner<'a> {
         };
         if !(first.as_ref().is_err_and(|fault| fault.cause == Cause::Undecided)
             && cx.thoroughness == Thoroughness::Usual
-            && can_do_more)
+            && can_do_more
+            && cx.budget.spent() - start < cx.budget.scaled(WORTH_A_SECOND_TRY))
         {
             return first;
         }
         let accuracy = std::mem::replace(&mut cx.accuracy, self.accuracy);
         cx.set_thoroughness(Thoroughness::Utmost);
+        let allowance = cx.budget.scaled(SECOND_TRY);
+        let outer = cx.budget.begin(allowance, u64::MAX);
         let second = work(self);
+        self.session.cx.budget.end(outer);
         self.session.cx.set_thoroughness(Thoroughness::Usual);
         if second
             .as_ref()
@@ -157,7 +166,8 @@ impl<'a> Runner<'a> {
     }
 
     pub fn function(&mut self, variables: &[&Ident], body: &Expr, scope: &Scope) -> Result<Closure> {
-        self.compile(scope, |compiler| compiler.function(variables, body))
+        let function = self.compile(scope, |compiler| compiler.function(variables, body))?;
+        self.note_set_names_read(&function).map(|()| function)
     }
 
     pub fn value(&mut self, expr: &Expr, scope: &Scope) -> Result<Value> {

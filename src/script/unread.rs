@@ -46,9 +46,16 @@ impl Runner<'_> {
 impl Session {
     /// A warning for each name that means nothing in the definitions that this source has made.
     pub(crate) fn unknown_names_in(&self, source: SourceId) -> Vec<Diagnostic> {
+        const MOST: usize = 100;
         let names = self.definitions.scopes.get(&ScopeId::default()).into_iter().flatten();
         let own = names.filter(|(_, defined)| defined.span.source == source);
-        own.flat_map(|(name, _)| self.unknown_names_of(name, &|_| false)).collect()
+        let mut warnings: Vec<_> =
+            own.flat_map(|(name, _)| self.unknown_names_of(name, &|_| false)).take(MOST + 1).collect();
+        if warnings.len() > MOST {
+            warnings[MOST] =
+                Diagnostic::warning(format!("more names are not defined, past the limit of {MOST} warnings"));
+        }
+        warnings
     }
 
     /// The same for one definition, but for the names that are `coming`.

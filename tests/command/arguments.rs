@@ -70,11 +70,15 @@ fn help_has_examples_and_completions_know_the_options() {
 }
 
 #[test]
-fn a_set_name_that_no_script_mentions_draws_a_warning() {
+fn a_set_name_that_nothing_reads_is_an_error() {
     let ran = run(&["models = 10; models # modles", "--set", "modles=3"]);
-    assert_eq!((ran.status, &*ran.out), (Some(0), "10\n"));
-    assert_mentions(&ran.err, &["warning", "`modles`", "did you mean `models`"]);
-    assert_mentions(&run(&["use wh40k; 1", "--set", "toughness=3"]).err, &["warning"]);
+    assert_eq!(ran.status, Some(2));
+    assert_mentions(&ran.err, &["`modles`", "did you mean `models`"]);
+    for script in ["use wh40k; 1", "toughness = 4; 1", "f(toughness) = toughness; f(1)", "{toughness: 1}.toughness"] {
+        assert_eq!(run(&[script, "--set", "toughness=3"]).status, Some(2), "{script}");
+    }
+    let cell = run(&["u = {levy: {n: 1, m: 2}}; u.levy.n + u.levy.m", "--set", "u[\"levy\"].n=5"]);
+    assert_eq!((&*cell.out, &*cell.err), ("7\n", ""));
 
     let files: [(&str, &[u8]); 4] = [
         ("other.odds", b"check 1 == 1"),
@@ -89,8 +93,9 @@ fn a_set_name_that_no_script_mentions_draws_a_warning() {
     for quiet in ["\"{n}\"", "(n)d6", "3+;bucket(n,4+)", "f(1) --set f(x)=n"] {
         assert_eq!(warnings(&format!("{quiet} --set n=4")), "", "{quiet}");
     }
-    for subcommand in ["check", "render"] {
-        let warned = warnings(&format!("{subcommand} draft.md --set n=4 --set m=4"));
+    for subcommand in ["check", "render", "diff"] {
+        let file = if subcommand == "diff" { "other.odds draft.md" } else { "draft.md" };
+        let warned = warnings(&format!("{subcommand} {file} --set n=4 --set m=4"));
         assert!(warned.contains("--set n ") && !warned.contains("--set m "), "{warned}");
     }
 }

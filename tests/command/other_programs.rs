@@ -11,10 +11,11 @@ use crate::{Ran, assert_mentions, oddsmith, printed, run_among};
 fn strict_fails_on_a_warning_and_only_then() {
     let files: &[(&str, &[u8])] = &[("a.odds", b"n = 2\ncheck n == 2\n")];
     assert_eq!(run_among(files, &["check", "--strict", "."]).status, Some(0));
-    assert_eq!(run_among(files, &["check", ".", "--set", "m=1"]).status, Some(0));
-    let strict = run_among(files, &["check", "--strict", ".", "--set", "m=1"]);
+    let files: &[(&str, &[u8])] = &[("a.odds", b"n = 2\nf(x) = nosuch\ncheck n == 2\n")];
+    assert_eq!(run_among(files, &["check", "."]).status, Some(0));
+    let strict = run_among(files, &["check", "--strict", "."]);
     assert_eq!((strict.status, &*strict.out), (Some(1), "1 passed, 0 failed, 1 warning\n"));
-    let junit = run_among(files, &["check", "--strict", ".", "--set", "m=1", "--format", "junit"]);
+    let junit = run_among(files, &["check", "--strict", ".", "--format", "junit"]);
     assert_mentions(&junit.out, &["failures=\"1\"", "type=\"warning\""]);
 }
 

@@ -1,4 +1,5 @@
-//! Scripts that answer another question than was meant draw a warning, and their sound neighbours draw none.
+//! Scripts that answer another question than was meant draw a warning or an error, and their sound neighbours
+//! draw none.
 
 use crate::{assert_mentions, objects, run, run_among};
 
@@ -7,6 +8,44 @@ fn warnings(script: &str) -> String {
     assert_eq!(ran.status, Some(0), "{script}\n{}", ran.err);
     let warnings = objects(&ran.out).into_iter().filter(|object| object["kind"] == "diagnostic");
     warnings.map(|warning| format!("{} {}\n", warning["message"], warning["help"])).collect()
+}
+
+#[track_caller]
+fn refusal(script: &str) -> String {
+    let ran = run(&[script, "--format", "json"]);
+    assert_eq!(ran.status, Some(2), "{script}\n{}", ran.out);
+    objects(&ran.out).into_iter().map(|error| format!("{} {}\n", error["message"], error["help"])).collect()
+}
+
+#[test]
+fn a_roll_that_is_thrown_twice_in_one_condition() {
+    for script in [
+        "attack = 2d6; P(attack > 3 and attack < 6)",
+        "middling = attack > 3 and attack < 6; attack = 2d6; P(middling)",
+        "attack = die + die; middling = attack > 3 and attack < 6; die = d6; P(middling)",
+        "low = attack < 6; high = attack > 3; both = low and high; attack = 2d6; P(both)",
+        "attack = 2d6; mean(match attack { 12: 2 * attack, else: 0 })",
+    ] {
+        assert_mentions(&refusal(script), &["`attack` is thrown twice", "{ roll attack = attack; "]);
+    }
+    assert_eq!(warnings("middling = n > 3 and n < 6; n = 4; middling"), "");
+}
+
+#[test]
+fn a_definition_that_takes_the_next_line() {
+    for script in ["bonus =\nP(d6 > 3)", "f(x) = # to do\n\n2d6", "{\n  x =\n  d6\n  x\n}"] {
+        assert_mentions(&warnings(script), &["takes the next line"]);
+    }
+    for script in ["bonus =\n  2\nbonus", "f(x) =\n{ x }\nf(1)", "f(x,\ny) = 1\nf(1, 2)"] {
+        assert_eq!(warnings(script), "", "{script}");
+    }
+}
+
+#[test]
+fn thousands_of_unknown_names_draw_a_hundred_warnings() {
+    let script: String = (0..3000).map(|n| format!("rule_{n} = unknown_{n} + 1\n")).collect();
+    let ran = run_among(&[("a.odds", script.as_bytes())], &["run", "a.odds", "--format", "json"]);
+    assert_eq!(objects(&ran.out).len(), 101);
 }
 
 const VOLLEY: &str = "n = 10; volley = bucket n 4+; twice(k, m = n) = k * m";
@@ -19,7 +58,7 @@ fn a_variable_that_hides_what_a_rule_reads() {
         ("both = volley + 1; for n in 1..2 { mean(both) }", "what_if(both, n: n)"),
         ("[twice(2) for n in 1..3]", "what_if(twice(2), n: n)"),
     ] {
-        assert_mentions(&warnings(&format!("{VOLLEY}; {script}")), &[meant]);
+        assert_mentions(&refusal(&format!("{VOLLEY}; {script}")), &[meant]);
     }
     for script in [
         "table n in 1..3: what_if(mean(volley), n: n)",
@@ -49,7 +88,9 @@ fn a_name_defined_again_after_use() {
 fn a_name_that_nothing_defines_or_reads() {
     assert_mentions(&warnings("bonus = 1; f(x) = x + bonsu; 1"), &["`bonsu` is not defined", "bonus"]);
     assert_eq!(warnings("f(x) = g(x); g(x) = x; 1"), "");
-    assert_mentions(&warnings("armour = 4+; what_if(P(armour), armor: 3+)"), &["never reads", "`armour`"]);
+    for script in ["what_if(P(armour), armor: 3+)", "better = what_if(P(armour), armor: 3+); better"] {
+        assert_mentions(&refusal(&format!("armour = 4+; {script}")), &["never reads", "`armour`"]);
+    }
     let draft = ("a.md", "<!-- odds: f(x) = nosuch(x) -->\n\n50%<!-- odds: P(4+) -->".as_bytes());
     assert_eq!(run_among(&[draft], &["check", "a.md", "--strict"]).status, Some(1));
 }

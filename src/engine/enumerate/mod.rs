@@ -12,6 +12,7 @@ mod limited_rerolls;
 mod open_throw;
 mod operators;
 mod plain_pool;
+mod reach;
 mod readers;
 mod readings;
 mod recursion;
@@ -27,6 +28,7 @@ pub(super) use recursion::for_ever;
 use std::sync::Arc;
 
 pub(super) use dice::sampled;
+pub(super) use reach::size_of;
 pub(super) use recursion::is_endless;
 pub(super) use totals::top_face;
 
@@ -163,7 +165,7 @@ impl<'a, W: Measure> Enumerator<'a, W> {
             Kind::Fight(fight) => fight::enumerate(fight, self)?,
             Kind::Choice(choice) => return Err(choice.unsettled()),
             Kind::Best(best) => self.best(best, roll.span)?,
-            Kind::Sampled { counts, seed } => dice::sampled(counts, *seed),
+            Kind::Sampled { counts, seed, .. } => dice::sampled(counts, *seed),
             Kind::Unknown(_) => return Err(crate::model::Unknown::refusal()),
         }))
     }

@@ -17,9 +17,10 @@ impl<W: Measure> Enumerator<'_, W> {
                 [rank] => self.wound_rank(&so_far, hit_group, rank)?,
                 ranks => {
                     let hits = self.hits(&hit_group.hits)?;
-                    let mut targets = Vec::with_capacity(ranks.len());
+                    self.cx.budget.spend(600 * ranks.len() as u64)?;
+                    let (mut targets, capacity) = (Vec::with_capacity(ranks.len()), volley.capacity());
                     for rank in ranks {
-                        let most = if hit_group.spill { volley.capacity() } else { rank.defenders.wounds };
+                        let most = if hit_group.spill { capacity } else { rank.defenders.wounds };
                         targets.push((rank.defenders, self.damage(&hit_group.damage, &rank.save, most)?));
                     }
                     apply_damage_to_ranks(&so_far, &hits, targets, hit_group.spill, &mut self.cx.budget)?

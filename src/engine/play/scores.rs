@@ -34,10 +34,11 @@ pub(super) fn score(ending: &Value, goal: &Goal, cx: &mut Context) -> Result<(Nu
                 _ => cx.accuracy = listed,
             }
         }
-        with_dist!(&chances, dist => statistics::moments(&dist.map(&mut worth)?, false, cx)?.mean)
+        with_dist!(&chances, dist => statistics::moments(&dist.map(&mut worth)?, &scored, false, cx)?.mean)
     } else {
         worth(&scored)?.number("a score")?
     };
+    mean.proved()?;
     if mean.method().throws().is_finite() { Err(sampled()) } else { Ok((mean, own)) }
 }
 

@@ -82,7 +82,7 @@ impl Accumulator for Counts {
 
 impl Accumulator for PowerSums {
     fn new(example: &Value) -> Self {
-        Self::about(example.to_number().map_or(0.0, |number| number.to_f64()), 0.0)
+        Self::about(example.to_number().map_or(0.0, |number| number.to_f64()))
     }
 
     #[inline]
@@ -128,7 +128,8 @@ pub(super) fn counts(roll: &Value, cx: &mut Context) -> Result<Chances> {
 
 pub(super) fn moments(roll: &Value, cx: &mut Context) -> Result<Moments> {
     let sample = run::<PowerSums>(roll, cx.settings.samples, cx.settings.seed, cx)?;
-    sample.accumulator.estimate(sample.noise(), Method::Sample { samples: sample.throws, seed: cx.settings.seed })
+    let method = Method::Sample { samples: sample.throws, seed: cx.settings.seed };
+    sample.accumulator.estimate(sample.noise(), method, enumerate::size_of(roll, cx)?)
 }
 
 /// `sample(x, n)`
@@ -136,7 +137,7 @@ pub(crate) fn sampled_roll(roll: &Value, throws: u64, seed: u64, span: Span, cx:
     let mut counts = run::<Counts>(roll, Some(throws), seed, cx)?.accumulator.listed();
     counts.sort();
     cx.accuracy.include(Accuracy { method: Method::Sample { samples: throws, seed }, error: 0.0 });
-    Ok(Roll::value(Kind::Sampled { counts, seed }, span))
+    Ok(Roll::value(Kind::Sampled { counts, seed, of: roll.clone() }, span))
 }
 
 /// The distinct outcomes of a few throws, with rolled pools left as they are.

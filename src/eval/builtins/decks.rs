@@ -14,6 +14,7 @@ fn less(call: Call, cx: &mut Context) -> Result<Value> {
         return Ok(call.once_thrown(1));
     }
     let [deck, taken] = call.args else { unreachable!("it has two parameters") };
+    deck.known().and(taken.known())?;
     cx.budget.spend(100 + 40 * u64::from(deck.meta().size + taken.meta().size))?;
     match deck {
         Value::Record(counts) => from_counts(counts, taken, cx),

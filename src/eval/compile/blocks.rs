@@ -73,7 +73,9 @@ impl<'a> Compiler<'a> {
 
     pub(super) fn match_arms(&mut self, subject: &Expr, arms: &[Arm], span: Span) -> Result<Node> {
         let whole_numbers = gives_whole_numbers(subject);
+        let first = self.reached.len();
         let thrown = self.expr(subject)?;
+        let second = self.reached.len();
         self.with(Throwing::Plain, thrown, None, span, |this, slot| {
             let patterns = arms
                 .iter()
@@ -88,6 +90,7 @@ impl<'a> Compiler<'a> {
                 this.cx.budget.spend(20 * (this.uses.len() - start) as u64)?;
                 this.keep_longer_path(start, middle);
             }
+            this.refuse_two_throws(first, second, span)?;
             Ok(Node { form: Form::Match(slot, patterns.into_iter().zip(values).collect()), span })
         })
     }
@@ -132,6 +135,7 @@ impl<'a> Compiler<'a> {
         let rest = &mut |this: &mut Self| this.steps(later, end);
         match first {
             Step::Bind { name, mode, value } => {
+                self.warn_of_unfinished(name, value.span);
                 let value = self.expr(value)?;
                 self.binding(name, *mode, value, false, rest)
             }

@@ -33,7 +33,7 @@ impl<'a> Compiler<'a> {
             },
             ExprKind::Name(name) => {
                 let node = self.name(name, span);
-                return self.warn_of_hidden_names(&node, None, span).map(|()| node);
+                return self.refuse_hidden_names(&node, None, span).map(|()| node);
             }
             ExprKind::Parenthesised(inner) => return self.expr(inner),
             ExprKind::List(items) => Form::List(items.iter().map(|item| self.expr(item)).collect::<Result<_>>()?),
@@ -84,7 +84,7 @@ impl<'a> Compiler<'a> {
                 let middle = self.reached.len();
                 let node =
                     self.choose(condition, span, &mut |this| this.expr(then), &mut |this| this.expr(otherwise))?;
-                self.warn_of_two_throws(start, middle, span);
+                self.refuse_two_throws(start, middle, span)?;
                 return Ok(node);
             }
             ExprKind::Match { subject, arms } => return self.match_arms(subject, arms, span),
@@ -186,7 +186,7 @@ impl<'a> Compiler<'a> {
                 } else {
                     self.choose(first, span, settled, second)
                 };
-                self.warn_of_two_throws(start, middle, span);
+                self.refuse_two_throws(start, middle, span)?;
                 return node;
             }
             BinaryOp::In => {
@@ -218,7 +218,7 @@ impl<'a> Compiler<'a> {
     fn compared(&mut self, side: &Expr, whole: Span) -> Result<Node> {
         let start = self.reached.len();
         let node = self.expr(side)?;
-        self.warn_of_two_terms(side, start, whole);
+        self.refuse_two_terms(side, start, whole)?;
         Ok(node)
     }
 
@@ -231,7 +231,7 @@ impl<'a> Compiler<'a> {
             let left = left(self)?;
             let middle = self.reached.len();
             let right = self.compared(operand, span)?;
-            self.warn_of_two_throws(start, middle, span);
+            self.refuse_two_throws(start, middle, span)?;
             return Ok(self.folded(compared(left, right), span));
         }
         let thrown = self.expr(operand)?;
@@ -245,7 +245,7 @@ impl<'a> Compiler<'a> {
         if let Ok(Node { form: Form::With(.., rest), .. }) = &mut node {
             Arc::get_mut(rest).into_iter().for_each(|rest| rest.is_chain = true);
         }
-        self.warn_of_two_throws(start, middle, span);
+        self.refuse_two_throws(start, middle, span)?;
         node
     }
 
@@ -270,7 +270,7 @@ impl<'a> Compiler<'a> {
             return self.with_paths(&args[0].value, &args[1..], span);
         }
         self.refuse_paths(args)?;
-        self.warn_of_hidden_names(&callee, Some((args.len(), &names)), span)?;
+        self.refuse_hidden_names(&callee, Some((args.len(), &names)), span)?;
         let mut nodes =
             if meant.is_some_and(|entry| entry.is_query()) { self.in_query(compile) } else { compile(self) }?;
         if changing == Some("with") {

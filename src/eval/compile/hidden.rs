@@ -1,4 +1,4 @@
-//! Warns of a loop's variable that has the name of something that a rule reads.
+//! Refuses a loop's variable that has the name of something that a rule reads.
 
 use super::Compiler;
 use crate::diagnostic::{Fault, Result, Span};
@@ -8,7 +8,7 @@ use crate::model::Name;
 
 impl Compiler<'_> {
     /// `rule` is a name, and `whole` is that name or its call.
-    pub(super) fn warn_of_hidden_names(
+    pub(super) fn refuse_hidden_names(
         &mut self,
         rule: &Node,
         call: Option<(usize, &[Name])>,
@@ -35,14 +35,12 @@ impl Compiler<'_> {
         let changes: Vec<_> = hidden.iter().map(|(name, ..)| format!("{name}: {name}")).collect();
         let meant = format!("what_if({}, {})", self.quoted(whole), changes.join(", "));
         let rule = used.name;
-        let warning =
+        let fault =
             Fault::new(format!("`{rule}` reads the top-level `{name}`, so it does not vary with this `{name}`"))
                 .at(whole)
                 .related(read, "read here")
                 .help(format!("write `{meant}` for it to vary,\nor give the variable another name if it should not"))
                 .fix(whole, meant);
-        self.warnings
-            .push(variable.into_iter().fold(warning, |warning, span| warning.related(span, "another variable")));
-        Ok(())
+        Err(variable.into_iter().fold(fault, |fault, span| fault.related(span, "another variable")))
     }
 }

@@ -1,7 +1,9 @@
 //! Gives each top-level name of each scope a slot, so that running code looks nothing up by its spelling.
 
+use super::doubts::Doubt;
+use crate::eval::builtins;
 use crate::model::{Name, Value};
-use crate::prob::{Lookup, OrderedSet};
+use crate::prob::{Lookup, OrderedMap, OrderedSet};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ScopeId(u32);
@@ -33,6 +35,8 @@ pub(crate) struct Linker {
     fields: OrderedSet<&'static str>,
     /// The names that some `what_if` gives a value, which then need no definition.
     pub supposed: OrderedSet<&'static str>,
+    /// By the slot of the definition that they are about.
+    pub(super) doubts: OrderedMap<usize, Vec<Doubt>>,
     scopes: u32,
     routines: i64,
 }
@@ -60,6 +64,10 @@ impl Linker {
 
     pub(super) fn name(&self, slot: usize) -> &'static str {
         self.slots[slot].1
+    }
+
+    pub(super) fn is_built_in(&self, slot: usize) -> bool {
+        builtins::function(self.name(slot)).is_some()
     }
 
     pub(super) fn next_routine(&mut self) -> i64 {

@@ -2,11 +2,13 @@
 
 mod blocks;
 mod dice;
+mod doubts;
 mod expressions;
 mod hidden;
 mod linker;
 mod places;
 mod totalled;
+mod two_throws;
 mod warnings;
 mod what_if;
 
@@ -49,6 +51,8 @@ pub(crate) struct Compiler<'a> {
     pools: Vec<(Slot, bool)>,
     /// How many queries lie around this place.
     queries: usize,
+    /// The slot of the definition that is being compiled.
+    defining: Option<usize>,
 }
 
 struct Use {
@@ -81,6 +85,7 @@ impl<'a> Compiler<'a> {
             supposed: Vec::new(),
             pools: Vec::new(),
             queries: 0,
+            defining: None,
         }
     }
 
@@ -89,13 +94,18 @@ impl<'a> Compiler<'a> {
         let params: Vec<_> =
             variables.iter().map(|&name| Param { name: name.clone(), mode: Mode::Fresh, default: None }).collect();
         self.looping = variables.iter().copied().cloned().collect();
-        Ok(self.callable(None, &params, body)?.close(&[]))
+        let routine = self.callable(None, &params, body)?;
+        self.settle_doubts(&routine.body)?;
+        Ok(routine.close(&[]))
     }
 
     /// What is to go into the definition's slot.
     pub fn definition(&mut self, definition: &Definition, slot: usize) -> Result<Global> {
         let name = Some(Name::new(&definition.name.name));
         self.linker.set_reach(slot, Vec::new());
+        self.linker.doubts.swap_remove(&slot);
+        self.defining = Some(slot);
+        self.warn_of_unfinished(&definition.name, definition.body.span);
         let closure = Arc::new(
             self.callable(name, definition.params.as_deref().unwrap_or_default(), &definition.body)?.close(&[]),
         );

@@ -5,10 +5,9 @@ use dashu_int::IBig;
 use super::Compiler;
 use crate::diagnostic::{Fault, Span};
 use crate::eval::code::Node;
-use crate::model::{Die, Global, Kind, Pool, Value, faces};
+use crate::model::{Die, Kind, Pool, Value, faces};
 use crate::number::{Number, fraction};
-use crate::prob::Lookup;
-use crate::syntax::ast::{self, Arm, BinaryOp, Expr, ExprKind, Stage};
+use crate::syntax::ast::{self, Arm, BinaryOp, Expr, ExprKind, Ident, Stage};
 
 /// Longer lists of faces, arms or names are not searched for warnings.
 const MOST_SEARCHED: usize = 200;
@@ -40,62 +39,28 @@ impl Compiler<'_> {
         self.warnings.push(Fault::new(message).at(count).help(help));
     }
 
-    /// For the two parts of one expression whose uses of top-level names start at these marks.
-    pub(super) fn warn_of_two_throws(&mut self, start: usize, middle: usize, whole: Span) {
-        let (first, second) = (self.reached[start..middle].iter().take(8), self.reached[middle..].iter().take(8));
-        self.warn_of_shared_rule(&Vec::from_iter(first.copied()), &Vec::from_iter(second.copied()), whole);
-    }
-
-    /// For arithmetic that is compared, whose uses of top-level names start at this mark.
-    pub(super) fn warn_of_two_terms(&mut self, side: &Expr, start: usize, whole: Span) {
-        let mut names = Vec::new();
-        terms(side, 0, &mut names);
-        let uses: Vec<_> =
-            self.reached[start..].iter().take(30).filter(|(_, span)| names.contains(span)).copied().collect();
-        let warned = self.warnings.len();
-        for place in 1..uses.len().min(8) {
-            if self.warnings.len() == warned {
-                self.warn_of_shared_rule(&uses[..place], &uses[place..=place], whole);
-            }
-        }
-    }
-
-    fn warn_of_shared_rule(&mut self, first: &[(usize, Span)], second: &[(usize, Span)], whole: Span) {
-        if first.is_empty() || second.is_empty() {
+    /// `bonus =` with nothing after it takes the next line, which was perhaps meant to stand alone.
+    pub(super) fn warn_of_unfinished(&mut self, name: &Ident, value: Span) {
+        let text = self.sources.get(name.span.source).text();
+        let (Some(before), Some(gap)) =
+            (text.get(..name.span.start as usize), text.get(name.span.end as usize..value.start as usize))
+        else {
+            return;
+        };
+        let Some((line, margin)) = gap.rsplit_once(['\n', '\r']) else { return };
+        let start = before.rsplit(['\n', '\r']).next().unwrap_or_default();
+        let indent = start.chars().take_while(|letter| letter.is_whitespace() || *letter == '>').count();
+        let is_margin = margin.chars().all(|letter| letter.is_whitespace() || letter == '>');
+        if !is_margin || margin.chars().count() > indent || self.sources.text(value).starts_with(['{', '[']) {
             return;
         }
-        let rules = |uses: &[(usize, Span)]| -> Vec<(usize, Span)> {
-            uses.iter()
-                .flat_map(|(slot, span)| self.linker.reach(*slot).into_iter().map(|rule| (rule, *span)))
-                .collect()
-        };
-        let first: Lookup<usize, Span> = rules(first).into_iter().collect();
-        for (slot, again) in rules(second) {
-            let (Some(earlier), Some(Some(Global::Rule(rule)))) =
-                (first.get(&slot), self.cx.globals.get(slot).cloned())
-            else {
-                continue;
-            };
-            if matches!(self.cx.tracing(|cx| rule.call(&[], again, cx)).0, Ok(Value::Roll(_))) {
-                let name = self.linker.name(slot);
-                let warning = Fault::new(format!("`{name}` is thrown twice here, and the two throws may differ"))
-                    .at(again)
-                    .label("thrown afresh here");
-                let help = self.ways_to_throw(name, whole, [*earlier, again]);
-                return self.warnings.push(warning.related(*earlier, "thrown here").help(help));
-            }
-        }
-    }
-
-    /// `uses` are the names in `whole` that lead to the rule. Another rule may stand between.
-    fn ways_to_throw(&self, rule: &str, whole: Span, uses: [Span; 2]) -> String {
-        let Some(between) = uses.map(|span| self.sources.text(span)).into_iter().find(|name| *name != rule) else {
-            let block = |mode| format!("`{{ {mode} {rule} = {rule}; {} }}`", self.quoted(whole));
-            return format!("write {} for one throw,\nor {} for two", block("roll"), block("fresh"));
-        };
-        format!(
-            "for one throw, make a function, `{between}(roll {rule}) = …`, and call it inside `{{ roll {rule} = {rule}; … }}`"
-        )
+        let equals = name.span.end + line.rfind('=').unwrap_or(0) as u32;
+        let warning =
+            Fault::new(format!("nothing follows this `=`, so `{}` takes the next line as its value", name.name))
+                .at(Span { start: equals, end: equals + 1, ..value })
+                .related(value, "taken as its value")
+                .help("write its value after the `=`, or indent the next line if that is meant");
+        self.warnings.push(warning.fix_for(Span { end: value.start, ..value }, "    ", "if that is its value"));
     }
 
     pub(super) fn warn_of_covered_arms(&mut self, whole_numbers: bool, arms: &[Arm], patterns: &[Option<Node>]) {

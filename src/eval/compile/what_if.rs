@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::Compiler;
+use super::doubts::Doubt;
 use crate::diagnostic::{Fault, Result, nearest};
-use crate::eval::code::{Node, Suppositions, WhatIf};
+use crate::eval::code::{Form, Node, Suppositions, WhatIf};
 use crate::eval::reads::{Read, search};
 use crate::model::Name;
 use crate::syntax::ast::{Arg, Expr, Ident, Key};
@@ -25,31 +26,39 @@ impl Compiler<'_> {
         self.supposed.truncate(outer);
         // It is another rule now, so nobody expects it to show the same dice as the original.
         self.reached.truncate(reached);
-        changed.iter().try_for_each(|name| self.warn_of_unread_name(&subject, name))?;
+        let subject = Arc::new(subject);
+        for &name in &changed {
+            match &callee.form {
+                // What the definition reads may change before it is used.
+                Form::Global(word) if self.defining.is_some() => {
+                    self.put_off(Doubt::Unread { callee: word.slot, subject: subject.clone(), name: name.clone() });
+                }
+                _ => self.refuse_unread_name(&subject, name)?,
+            }
+        }
         let values = changes.iter().map(|change| self.expr(&change.value)).collect::<Result<_>>()?;
         let paths = changes.iter().map(|change| change.path.iter().skip(1).map(|key| self.key(key)).collect());
         let paths = paths.collect::<Result<_>>()?;
-        Ok(WhatIf { callee, subject: Arc::new(subject), names, paths, values, outer: Suppositions::default() })
+        Ok(WhatIf { callee, subject, names, paths, values, outer: Suppositions::default() })
     }
 
-    fn warn_of_unread_name(&mut self, subject: &Node, Ident { name, span }: &Ident) -> Result<()> {
+    pub(super) fn refuse_unread_name(&mut self, subject: &Node, Ident { name, span }: &Ident) -> Result<()> {
         if search(subject, None, Name::new(name), &|_, _| true, self.cx)? != Read::Never {
             return Ok(());
         }
         let message =
             format!("`{}` never reads a top-level `{name}`, so this changes nothing", self.quoted(subject.span));
-        let warning = Fault::new(message).at(*span);
+        let fault = Fault::new(message).at(*span);
         let defined = self.cx.globals.iter().enumerate().filter(|(_, definition)| definition.is_some());
         let near = nearest(name, defined.map(|(slot, _)| self.linker.name(slot))).filter(|near| near != name);
-        let warning = match near {
+        let fault = match near {
             Some(near) if self.definition_of(name).is_none() => {
-                warning.help(format!("did you mean `{near}`?")).fix(*span, near)
+                fault.help(format!("did you mean `{near}`?")).fix(*span, near)
             }
-            _ => warning
+            _ => fault
                 .help("it changes top-level names for the rules named inside it, and not parameters or local names"),
         };
-        self.warnings.push(warning);
-        Ok(())
+        Err(fault)
     }
 }
 

@@ -201,6 +201,11 @@ impl Walk {
         &self.rows[state as usize]
     }
 
+    /// The steps of every state.
+    pub fn rows(&self) -> &[Vec<Step>] {
+        &self.rows
+    }
+
     fn is_end(&self, state: u32) -> bool {
         self.steps(state).is_empty()
     }

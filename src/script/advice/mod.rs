@@ -2,12 +2,17 @@
 
 mod library;
 
+use std::sync::atomic::Ordering;
+
 use super::Session;
 use crate::diagnostic::{Cause, Fault, Span, nearest};
 use crate::eval::builtins;
 use crate::library::LIBRARIES;
 use crate::syntax::ast::{Arg, Comparison, Expr, ExprKind};
 use crate::syntax::{self, RESERVED};
+
+/// Advice reads the whole script, so after this much work the further mistakes of one run go without.
+const ADVICE_WORK: u64 = 200_000_000;
 
 /// What rulebooks, spreadsheets and other tools call things, each with its spelling here.
 const OTHER_WORDS: &[(&[&str], &str)] = &[
@@ -35,7 +40,17 @@ impl Session {
     pub(super) fn with_advice(&self, fault: Fault) -> Fault {
         let fault = fault.seen_from_outside(|span| self.definitions.bundled.contains(&span.source), "in the library");
         let Some(span) = fault.span else { return fault };
+        let cost = 5 * self.sources.get(span.source).text().len() + 300 * self.cx.globals.len();
+        if self.advice_given.fetch_add(cost as u64, Ordering::Relaxed) > ADVICE_WORK {
+            return fault;
+        }
         let advised = match fault.cause {
+            Cause::Mistake
+                if fault.message.contains("number of dice")
+                    && let Some(habit) = self.habit_at(span) =>
+            {
+                Some(habit)
+            }
             Cause::UnknownName if fault.help.is_none() => self.unknown_name(&fault, span),
             Cause::Mistake if fault.fixes.is_empty() => {
                 self.respelt(&fault, span).or_else(|| self.rewritten(&fault, span))

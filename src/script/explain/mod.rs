@@ -9,7 +9,7 @@ use super::statements::Runner;
 use crate::answer::{Body, Remark, Strategy};
 use crate::diagnostic::Result;
 use crate::eval::{Scope, builtins, cell};
-use crate::model::Value;
+use crate::model::{Best, Value};
 use crate::syntax::ast::{Expr, ExprKind};
 use explainer::{Explainer, Told};
 
@@ -22,7 +22,15 @@ impl Runner<'_> {
         } else {
             self.explain_queries(expr, scope, &mut told)?;
         }
-        let result = words::result(&cell::whole(value, &mut self.session.cx)?);
+        // The solver has this mean already, and listing the outcomes might take a sample that gave another.
+        let solved = Best::of(&value).filter(|best| best.scores_outcome && !best.counts_wins());
+        let result = match solved.filter(|best| best.score.exact().is_none()) {
+            Some(best) => {
+                let score = cell::whole(best.score.clone().with_percent(false).into(), &mut self.session.cx)?;
+                format!("mean {}", words::result(&score))
+            }
+            None => words::result(&cell::whole(value.clone(), &mut self.session.cx)?),
+        };
         let method = words::method(self.session.cx.accuracy.method);
         let Told { mut remarks, plans, games } = told;
         remarks

@@ -5,6 +5,7 @@
 mod anydice;
 mod conditional;
 mod dialects;
+mod english;
 mod rollers;
 mod spreadsheet;
 
@@ -19,7 +20,8 @@ const LONGEST_LINE: usize = 1000;
 /// The advice for a phrase that `place` lies in, if it is a known one.
 pub(super) fn recognise(reader: &Reader<'_>, place: Span) -> Option<Fault> {
     let line = Line::around(reader, place)?;
-    line.roller_dice().or_else(|| line.anydice()).or_else(|| line.conditional_chance()).or_else(|| line.spreadsheet())
+    let habit = line.roller_dice().or_else(|| line.anydice()).or_else(|| line.conditional_chance());
+    habit.or_else(|| line.spreadsheet()).or_else(|| line.english())
 }
 
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! Rules written as a rulebook words them: `4d6 drop lowest`, `d20 with advantage`, `3+ then 4+`.
+//! Rules written as a rulebook words them: `4d6 drop lowest`, `3+ then 4+`.
 
 use super::error_site::{ErrorSite, Word, until};
 use crate::diagnostic::{Fault, Span};
@@ -10,7 +10,7 @@ impl ErrorSite<'_, '_> {
     pub fn rulebook_phrase(&self, term: Span, next: Word<'_>) -> Option<Fault> {
         let written = self.reader.written(term);
         match tokens(written).last()?.kind {
-            Die => self.kept_dice(term).or_else(|| self.advantage(term)).or_else(|| self.exploding(term, next)),
+            Die => self.kept_dice(term).or_else(|| self.exploding(term, next)),
             Target if next.is("then") && self.within(Rule::if_).is_none() && self.follows_bucket(term) => {
                 let stage = self.ahead.get(1)?.span;
                 Some(self.reader.mend("only spaces part a bucket's stages", until(next.span, stage), ""))
@@ -55,15 +55,6 @@ impl ErrorSite<'_, '_> {
         }
         let suffix = format!("{}{}{count}", if keeps { 'k' } else { 'd' }, if highest { 'h' } else { 'l' });
         Some(self.reader.mend(MESSAGE, Span { start: dice.end, ..last }, &suffix))
-    }
-
-    fn advantage(&self, dice: Span) -> Option<Fault> {
-        let word = self.ahead.iter().take(2).find(|word| !word.is("with"))?;
-        let (_, suffix) =
-            [("advantage", "kh1"), ("disadvantage", "kl1")].into_iter().find(|(name, _)| word.is(name))?;
-        let die = self.reader.written(dice).trim_start_matches(|c: char| c.is_ascii_digit());
-        let message = format!("for {}, throw two dice and keep one", word.text);
-        Some(self.reader.mend(message, dice.to(word.span), &format!("2{die}{suffix}")))
     }
 
     fn exploding(&self, dice: Span, next: Word<'_>) -> Option<Fault> {

@@ -38,11 +38,11 @@ struct Context {
 }
 
 impl Context {
-    /// After an error, the part that was not read may have mentioned them.
-    fn warn_of_idle_names(&mut self, exit: Exit) {
-        if exit != Exit::Error {
-            self.setup.idle_names().iter().for_each(|warning| self.printer.diagnostic(warning));
-        }
+    /// Reports each `--set` name that nothing has read. After an error, the part that did not run may have read them.
+    fn refuse_idle_names(&mut self, exit: Exit) -> Exit {
+        let idle = if exit == Exit::Error { Vec::new() } else { self.setup.idle_names() };
+        idle.iter().for_each(|error| self.printer.diagnostic(error));
+        if idle.is_empty() { exit } else { Exit::Error }
     }
 }
 
@@ -89,6 +89,5 @@ fn dispatch(cli: Cli, context: &mut Context) -> Result<Exit, Diagnostic> {
             return Ok(if held { Exit::Success } else { Exit::CheckFailed });
         }
     }?;
-    context.warn_of_idle_names(exit);
-    Ok(exit)
+    Ok(context.refuse_idle_names(exit))
 }

@@ -42,7 +42,7 @@ pub(super) fn run(draft: &Path, output: Option<&Path>, watch: bool, context: &mu
             context.printer.diagnostic(&error);
             Exit::Error
         });
-        context.warn_of_idle_names(exit);
+        let exit = context.refuse_idle_names(exit);
         let done = if exit == Exit::Error { "Could not render" } else { "Rendered" };
         context.printer.err(&format!("{done} {}. Watching for changes; Ctrl-C stops.\n", draft.display()));
         inputs.wait_for_change()?;

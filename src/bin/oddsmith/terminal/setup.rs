@@ -54,7 +54,7 @@ impl Setup {
         Ok(session)
     }
 
-    /// A warning for each `--set` name that no script has mentioned.
+    /// An error for each `--set` name that no question has read.
     pub fn idle_names(&self) -> Vec<Diagnostic> {
         self.definitions.iter().filter_map(|(name, _)| self.mentions.unused(name)).collect()
     }

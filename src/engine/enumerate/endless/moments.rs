@@ -52,7 +52,7 @@ impl<W: Measure> Enumerator<'_, W> {
             this.endless.moments.insert(key.clone(), None);
             let pair = match possible(this.dist(roll))? {
                 Some(dist) => {
-                    let Moments { mean, variance } = statistics::moments(&dist, spread, this.cx)?;
+                    let Moments { mean, variance } = statistics::moments(&dist, roll, spread, this.cx)?;
                     [exact(&mean.into())?, exact(&variance.into())?]
                 }
                 None => this.endless_pair(roll, spread)?,

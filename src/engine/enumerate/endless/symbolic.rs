@@ -183,6 +183,8 @@ impl<W: Measure> Enumerator<'_, W> {
     /// Rolls that do not hold the unknown are left unthrown where they can be.
     pub(super) fn expand(&mut self, value: &Value, assumed: &mut Assumptions) -> Result<Terms> {
         self.cx.budget.spend(600)?;
+        // As in `dist`, a rolled pool gives its total.
+        let value = &value.clone().totalled(self.cx)?;
         if !(value.meta().contents.unknown && value.has_dice()) {
             return Ok(surely(Term::fixed(value.clone())));
         }

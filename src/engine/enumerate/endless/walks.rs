@@ -74,7 +74,7 @@ fn addends(sum: &Value, factor: i64) -> Option<Vec<(&Value, i64)>> {
 }
 
 impl<W: Measure> Enumerator<'_, W> {
-    pub(super) fn walk_of(&mut self, roll: &Value) -> Result<Arc<Walk>> {
+    pub(in crate::engine::enumerate) fn walk_of(&mut self, roll: &Value) -> Result<Arc<Walk>> {
         self.exactly(|this| {
             let key = Key::of(roll);
             if let Some(Some(known)) = this.endless.walks.get(&key) {

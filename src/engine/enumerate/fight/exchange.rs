@@ -231,7 +231,9 @@ impl<'a, 'e, W: Measure> Exchanges<'a, 'e, W> {
 
     #[inline]
     fn strike(&mut self, attackers: Option<Attackers>, defender: usize, state: usize) -> Result<Strike<W>> {
-        self.budget().spend(40)?;
+        // Finding the attackers, or who is left, goes through a side's units.
+        let units = self.forces[1 - defender].members.len() as u64;
+        self.budget().spend(38 + 2 * units)?;
         let force = &self.forces[defender];
         let left = force.wounds_left(state);
         let Some(attackers) = attackers else { return Ok(Strike::on(self.harmless.clone(), left, 0)) };

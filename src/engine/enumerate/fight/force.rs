@@ -76,7 +76,7 @@ impl<'a> Force<'a> {
             let endings = if remembered { member.unit.models_with(member.capacity) } else { 1 };
             let next_blocks = self.blocks.len() + histories.len();
             limits::states(histories.len().saturating_mul(endings).saturating_mul(self.units.div_ceil(4)))?;
-            budget.spend(100 * (histories.len() * endings) as u64)?;
+            budget.spend(((100 + 4 * self.units) * histories.len() * endings) as u64)?;
             for fled in std::mem::take(&mut histories) {
                 let onward = (0..endings).map(|models| {
                     let mut fled = fled.clone();

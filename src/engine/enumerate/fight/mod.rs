@@ -6,6 +6,7 @@ mod by_rounds;
 mod exchange;
 mod force;
 mod length;
+mod pace;
 mod state_weights;
 mod strike;
 mod to_the_finish;
@@ -21,6 +22,7 @@ use crate::prob::walk::Walk;
 use crate::prob::{Dist, OrderedMap, Uncertainty};
 use exchange::Exchanges;
 use force::Force;
+pub(super) use pace::least_chance_of_a_wound;
 
 /// Of the two sides, in the order of [`deploy`].
 type State = [usize; 2];
@@ -90,6 +92,7 @@ struct Deployment<'a, W> {
 fn deploy<'a, W: Measure>(fight: &'a Fight, sizes: &[Value], engine: &mut Enumerator<W>) -> Result<Deployment<'a, W>> {
     // The solver needs less memory if a round does not end with the first side striking alone.
     let mut strikers = fight.strikers();
+    engine.cx.budget.spend((strikers.len() * (fight.sides[0].len() + fight.sides[1].len())) as u64)?;
     let swapped = strikers.last() == Some(&[true, false]);
     if swapped {
         strikers.iter_mut().for_each(|turn| turn.reverse());
@@ -124,7 +127,9 @@ fn enumerate_sized<W: Measure>(fight: &Fight, sizes: &[Value], engine: &mut Enum
         (lengths.total, lengths.uncertainty)
     };
     if fight.listed {
-        exchanges.budget().spend(1000 * ends.weights.len() as u64)?;
+        exchanges
+            .budget()
+            .spend((1000 + 100 * (fight.sides[0].len() + fight.sides[1].len()) as u64) * ends.weights.len() as u64)?;
     }
     Ok(ends.finish(fight, swapped, total, uncertainty))
 }

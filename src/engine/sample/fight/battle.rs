@@ -101,7 +101,7 @@ impl Thrower {
             let unchanged = before == battle.forces.each_ref().map(Force::wounds_left);
             (rounds, quiet) = (rounds + 1, if unchanged { quiet + 1 } else { 0 });
         }
-        self.cx.budget.spend(100)?;
+        self.cx.budget.spend(100 + 20 * (fight.sides[0].len() + fight.sides[1].len()) as u64)?;
         Ok(if fight.counts_rounds { Value::Int(rounds as i64) } else { battle.outcome() })
     }
 
@@ -174,8 +174,8 @@ impl Battle<'_> {
             let roll = self.roll(attack, thrower)?;
             return thrower.loss(&(roll, None));
         }
-        thrower.cx.budget.spend(50)?;
         let enemy = &self.forces[1 - attack.side];
+        thrower.cx.budget.spend(50 + 3 * enemy.units.len() as u64)?;
         let parts = [attack.side, attack.place, attack.models].into_iter();
         let key: Counts = parts.chain(enemy.wounds[enemy.front..].iter().copied()).map(|part| part as u32).collect();
         if let Some(known) = self.volleys.rolls.get(&key) {

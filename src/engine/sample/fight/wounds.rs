@@ -10,6 +10,7 @@ impl Thrower {
     pub(in crate::engine::sample) fn wounds(&mut self, volley: &Volley) -> Result<Value> {
         let (capacity, mut taken) = (volley.capacity(), volley.taken);
         for hit_group in &volley.hit_groups {
+            self.cx.budget.spend(5 * volley.ranks.len() as u64)?;
             let (mut hits, mut start) = (self.count_of(&hit_group.hits)?, 0usize);
             for (place, rank) in volley.ranks.iter().enumerate() {
                 let end = start.saturating_add(rank.defenders.capacity);

@@ -91,9 +91,9 @@ impl<'a> Report<'a> {
             let help = "`check` looks for check statements in .odds files, and for claims and checks in .md files";
             self.add(&Checked::failed("", Diagnostic::error("found nothing to check").with_help(help)));
         }
-        // After an error, the part that was not read may have mentioned them.
+        // After an error, the part that did not run may have read them.
         if self.tally.errors == 0 {
-            setup.idle_names().into_iter().for_each(|warning| self.add(&Checked::failed("", warning)));
+            setup.idle_names().into_iter().for_each(|error| self.add(&Checked::failed("", error)));
         }
         if let Format::Github(annotations) = &self.format
             && let Err(error) = annotations.summarise()

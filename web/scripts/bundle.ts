@@ -57,7 +57,7 @@ async function bundled(entry: string, options: BuildOptions = {}): Promise<strin
     bundle: true,
     minify: true,
     format: "iife",
-    target: ["chrome120", "firefox121", "safari17"],
+    target: ["chrome123", "firefox127", "safari17.5"],
     define: { "import.meta.url": '""' },
     loader: { ".woff2": "dataurl" },
     ...options,

@@ -1,25 +1,29 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import { arrive } from "./documents/arrival.ts";
 import { baseName } from "./documents/document.ts";
+import { fromDrop } from "./documents/incoming.ts";
+import { openPicked } from "./documents/opening.ts";
 import { current } from "./documents/shelf.ts";
-import { download, openFiles } from "./documents/transfer.ts";
+import { downloadDocument } from "./documents/transfer.ts";
 import { takePastes } from "./editor/pasting.ts";
 import { compiled } from "./engine/engine.ts";
 import { warn } from "./notices.ts";
 import { App } from "./ui/App.tsx";
+import { arrive } from "./ui/arrival.ts";
 import { theme } from "./ui/panels.ts";
 
 function takeDrops(): void {
   const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files") ?? false;
   const highlight = (on: boolean) => document.body.classList.toggle("dropping", on);
-  addEventListener("dragover", (event) => highlight(hasFiles(event)) && event.preventDefault());
+  for (const type of ["dragenter", "dragover"] as const) {
+    addEventListener(type, (event) => highlight(hasFiles(event)) && event.preventDefault());
+  }
   addEventListener("dragleave", (event) => event.relatedTarget === null && highlight(false));
   addEventListener("drop", (event) => {
     highlight(false);
-    if (!hasFiles(event)) return;
+    if (!event.dataTransfer || !hasFiles(event)) return;
     event.preventDefault();
-    void openFiles(event.dataTransfer?.files ?? []);
+    void fromDrop(event.dataTransfer.items).then(openPicked);
   });
 }
 
@@ -27,7 +31,7 @@ function saveByKey(event: KeyboardEvent): void {
   const doc = current.peek();
   if (!doc || event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
-  download(doc.name, doc.content);
+  downloadDocument(doc);
 }
 
 compiled.catch((error) =>

@@ -21,3 +21,5 @@ export function tell(notice: Notice): void {
 }
 
 export const warn = (text: string): void => tell({ text, warning: true });
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

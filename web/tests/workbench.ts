@@ -2,6 +2,8 @@
 
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { gzipSync } from "node:zlib";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { address, command, root } from "./browser.ts";
@@ -9,7 +11,10 @@ import { address, command, root } from "./browser.ts";
 export { expect };
 
 export class Workbench {
-  constructor(readonly page: Page) {}
+  constructor(
+    readonly page: Page,
+    readonly home = address,
+  ) {}
 
   get editor(): Locator {
     return this.page.locator(".cm-content");
@@ -34,7 +39,7 @@ export class Workbench {
   }
 
   async visit(hash = ""): Promise<void> {
-    await this.page.goto(address + hash);
+    await this.page.goto(this.home + hash);
     await this.page.locator("main").waitFor();
   }
 
@@ -61,6 +66,25 @@ export class Workbench {
     await expect(this.page.locator("input[type=file]")).toHaveValue("");
   }
 
+  /** Drags files or folders from the disk onto the page, as the browser's own window would. */
+  async drop(...files: string[]): Promise<void> {
+    const browser = await this.page.context().newCDPSession(this.page);
+    const place = { x: 300, y: 200, data: { items: [], files, dragOperationsMask: 1 } };
+    for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+      await browser.send("Input.dispatchDragEvent", { type, ...place });
+    }
+  }
+
+  /** What the header says of where the open document is kept. */
+  get saved(): Locator {
+    return this.page.locator("header .saved");
+  }
+
+  /** The names of all documents. */
+  names(): Promise<string[]> {
+    return this.page.locator("nav li > button").evaluateAll((all) => all.map((one) => one.getAttribute("title") ?? ""));
+  }
+
   async show(name: string): Promise<void> {
     await this.page.getByRole("navigation").getByTitle(name, { exact: true }).click();
     await expect(this.page.locator("header h1")).toHaveText(name);
@@ -84,7 +108,7 @@ export class Workbench {
   /** Every answer of the open script, as the command's JSON. */
   async answers(): Promise<string> {
     await this.settled();
-    return String(await this.downloaded(() => this.choose("Save all the answers", "Save as JSON")));
+    return String(await this.downloaded(() => this.choose("Save all the answers", "Save as JSON Lines")));
   }
 }
 
@@ -95,17 +119,33 @@ export function oddsmith(args: string[], cwd = root): string {
   return stdout;
 }
 
-/** A share link, made as the manual describes it. */
+/** A link of version 1, made as the manual describes it. */
 export function linkTo(files: Record<string, string>): string {
   const listed = Object.entries(files).map(([name, text]) => ({ name, text }));
   return `#v1.${gzipSync(JSON.stringify(listed)).toString("base64url")}`;
 }
 
-export const test = base.extend<{ bench: Workbench; unopened: Workbench }>({
+export const test = base.extend<{ bench: Workbench; unopened: Workbench; host: string; hosted: Workbench }>({
+  /** The address of a static host on this machine, which has the page. */
+  async host({ browserName: _ }, use) {
+    const server = createServer((_, reply) =>
+      reply.setHeader("Content-Type", "text/html").end(readFileSync(new URL(address))),
+    );
+    await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+    await use(`http://127.0.0.1:${(server.address() as AddressInfo).port}/oddsmith.html`);
+    server.close();
+    server.closeAllConnections();
+  },
+  async hosted({ unopened, host }, use) {
+    const bench = new Workbench(unopened.page, host);
+    await bench.visit();
+    await use(bench);
+  },
   async unopened({ context, page }, use) {
     const faults: string[] = [];
     context.on("weberror", (thrown) => faults.push(String(thrown.error().stack)));
-    context.on("response", (reply) => /^(file|blob|data):/.test(reply.url()) || faults.push(`loaded ${reply.url()}`));
+    const isOwn = /^(file|blob|data):|^http:\/\/127\.0\.0\.1:\d+\/oddsmith\.html(#|$)/;
+    context.on("response", (reply) => isOwn.test(reply.url()) || faults.push(`loaded ${reply.url()}`));
     await use(new Workbench(page));
     expect(faults).toEqual([]);
   },

@@ -30,30 +30,28 @@ pub fn write(request: &ExportRequest) -> Option<String> {
     SHOWN.with_borrow(|(style, shown)| {
         let mut style = *style;
         style.view = view_of(request.view);
+        style.charts = if request.figures { Charts::Tables } else { Charts::Usual };
+        let answers = shown.get(&request.cell)?;
         if let Some(place) = request.answer {
-            return written(shown.get(&request.cell)?.get(place)?, request.format, style);
+            return written(answers.get(place)?, request.format, &style);
         }
         let gap = if request.format == wanted::Format::Json { "" } else { "\n" };
-        let answers = shown.range(Some(0)..).flat_map(|(_, answers)| answers);
-        let each = answers.filter_map(|answer| written(answer, request.format, style));
+        let each = answers.iter().filter_map(|answer| written(answer, request.format, &style));
         Some(each.map(|text| format!("{}\n", text.trim_end())).collect::<Vec<_>>().join(gap))
     })
 }
 
-fn written(answer: &Answer, format: wanted::Format, mut style: Style) -> Option<String> {
-    let format = match format {
-        wanted::Format::Svg => return Some(render::picture(answer, &style)),
-        wanted::Format::Csv => Format::Csv,
-        wanted::Format::Excel => Format::Excel,
-        wanted::Format::Tsv => Format::Tsv,
-        wanted::Format::Html => Format::Html,
-        wanted::Format::Json => Format::Json,
-        wanted::Format::Markdown => Format::Markdown,
+fn written(answer: &Answer, format: wanted::Format, style: &Style) -> Option<String> {
+    let written = |format| render::answer(answer, format, style).filter(|text| !text.is_empty());
+    let wanted = match format {
+        wanted::Format::Svg => Some(render::picture(answer, style)),
+        wanted::Format::Csv => written(Format::Csv),
+        wanted::Format::Excel => written(Format::Excel),
+        wanted::Format::Tsv => written(Format::Tsv),
+        wanted::Format::Html => render::cells(answer, style).or_else(|| written(Format::Html)),
+        wanted::Format::Json => written(Format::Json),
+        wanted::Format::Markdown => written(Format::Markdown),
     };
-    if format == Format::Html {
-        style.charts = Charts::Tables;
-    }
     // A check or an explanation has no rows, and one that passed has no text either.
-    let written = |format| render::answer(answer, format, &style).filter(|text| !text.is_empty());
-    written(format).or_else(|| written(Format::Text)).or_else(|| Some(answer.status()?.name().to_owned()))
+    wanted.or_else(|| written(Format::Text)).or_else(|| Some(answer.status()?.name().to_owned()))
 }

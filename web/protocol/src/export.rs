@@ -9,9 +9,11 @@ use crate::script::View;
 pub struct ExportRequest {
     /// Null for the overlay.
     pub cell: Option<usize>,
-    /// Null for every answer of the script.
+    /// Null for every answer of the cell.
     pub answer: Option<usize>,
     pub view: View,
+    /// Whether a picture shows it as a table.
+    pub figures: bool,
     pub format: Format,
 }
 

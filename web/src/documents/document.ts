@@ -1,6 +1,7 @@
 // A document is a plain file. Its name is its path, and tells its kind.
 
 import type { StoredFile } from "../engine/protocol.ts";
+import type { Lineage } from "./lineage.ts";
 
 export type Content = string | Uint8Array<ArrayBuffer>;
 export type Kind = "script" | "draft" | "sheet" | "picture";
@@ -11,22 +12,29 @@ export interface Doc {
   readonly content: Content;
   /** An example or a shared document is not stored until it is changed or kept. */
   readonly kept: boolean;
+  readonly lineage: Lineage;
 }
+
+/** The largest file that is opened. */
+export const MOST_BYTES = 64 << 20;
+/** The most that are taken from one folder. */
+export const MOST_FILES = 1000;
 
 const KINDS: [Kind, RegExp][] = [
   ["script", /\.odds$/i],
   ["draft", /\.(md|markdown)$/i],
-  ["sheet", /\.(csv|tsv|xlsx|ods)$/i],
+  ["sheet", /\.(csv|tsv|txt|xlsx|ods)$/i],
   ["picture", /\.(png|jpe?g|gif|svg|webp|avif)$/i],
 ];
 
 export const kindOf = (name: string): Kind | undefined => KINDS.find(([, ending]) => ending.test(name))?.[0];
+/** Whether it is run, and so can read other files. */
+export const isCode = (name: string): boolean => kindOf(name) === "script" || kindOf(name) === "draft";
 export const baseName = (name: string): string => name.slice(name.lastIndexOf("/") + 1);
 export const folderOf = (name: string): string => name.slice(0, name.lastIndexOf("/") + 1);
+/** The outermost folder, with its slash. */
+export const topFolderOf = (name: string): string => name.slice(0, name.indexOf("/") + 1);
 export const stem = (name: string): string => baseName(name).replace(/\.[^.]*$/, "");
-
-export const newId = (): string =>
-  Date.now().toString(36) + Array.from(crypto.getRandomValues(new Uint32Array(2)), (n) => n.toString(36)).join("");
 
 /** Why `name` cannot be a file's path, if it cannot. */
 export function faultInName(name: string): string | undefined {
@@ -36,6 +44,10 @@ export function faultInName(name: string): string | undefined {
   if (!kindOf(name)) return "End it with .odds for a script, .md for a rulebook, or .csv for a sheet.";
   return undefined;
 }
+
+/** Whether a file, or a folder with its slash, is worth taking from a folder or a zip: no tool's own, and no lock. */
+export const isWanted = (path: string): boolean =>
+  !/(^|\/)(\.|~\$|__MACOSX\/|node_modules\/)/.test(path) && (path.endsWith("/") || kindOf(path) !== undefined);
 
 /** `name`, or else `name 2` and so on. */
 export function freeName(name: string, isTaken: (name: string) => boolean): string {
@@ -70,8 +82,19 @@ export function fromStored(stored: { text?: unknown; base64?: unknown }): Conten
 export const toBytes = (content: Content): Uint8Array<ArrayBuffer> =>
   typeof content === "string" ? new TextEncoder().encode(content) : content;
 
+/** A sheet that is not UTF-8 stays as bytes, which the engine knows how to read. Other text must be UTF-8. */
+export function contentOf(name: string, bytes: Uint8Array<ArrayBuffer>): Content | undefined {
+  const kind = kindOf(name);
+  if (kind === "picture" || /\.(xlsx|ods)$/i.test(name)) return bytes;
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    if (!text.includes("\0")) return text;
+  } catch {}
+  return kind === "sheet" ? bytes : undefined;
+}
+
 export function sameContent(a: Content, b: Content): boolean {
-  if (typeof a === "string" || typeof b === "string") return a === b;
+  if (a === b || typeof a === "string" || typeof b === "string") return a === b;
   return a.length === b.length && a.every((byte, at) => byte === b[at]);
 }
 

@@ -1,79 +1,137 @@
-// The stored form. Each document has a key of its own, so that two tabs can clash only over the same one.
+// The stored form, which docs/workbench.md describes.
+//
+// Documents live in IndexedDB, whose writes a closing tab may drop. So each change to a text is first noted in
+// `localStorage`, at once, and the note is removed when the database has it. Version 1 kept whole documents in the form
+// of those notes, so one path both recovers a last key and migrates.
 
 import { effect, type Signal, signal } from "@preact/signals";
-import { type Doc, fromStored, newId, toStored } from "./document.ts";
+import { type DBSchema, type IDBPDatabase, openDB } from "idb";
+import { type Content, type Doc, fromStored } from "./document.ts";
+import { descends, type Lineage, THIS_TAB } from "./lineage.ts";
 
-const VERSION = 1;
-const PREFIX = "oddsmith:";
-const DOCUMENT = `${PREFIX}document:`;
-const MOST_WRITERS = 16;
-const THIS_TAB = newId();
+const VERSION = 2;
+const NOTE_VERSION = 1;
+const NOTE_KEY = /^oddsmith:(?:document|unsaved:[^:]*):(.*)$/;
 
-/** How many times each tab has saved a document: a version vector, the latest writer last. */
-export type Lineage = [tab: string, saves: number][];
-
-export interface Saved {
-  doc: Doc;
+interface Stored {
+  version: number;
+  id: string;
+  name: string;
   lineage: Lineage;
+  content: Content;
 }
 
-const savesBy = (tab: string, lineage: Lineage) => lineage.find(([writer]) => writer === tab)?.[1] ?? 0;
-
-/** Whether `later` was written by a tab that had seen the last save in `earlier`. */
-export function descends(later: Lineage, earlier: Lineage): boolean {
-  const last = earlier.at(-1);
-  return !last || savesBy(last[0], later) >= last[1];
+interface Stores extends DBSchema {
+  documents: { key: string; value: Stored };
+  folders: { key: string; value: FileSystemDirectoryHandle };
 }
 
-export const endsInThisTab = (lineage: Lineage): boolean => lineage.at(-1)?.[0] === THIS_TAB;
+let connection: Promise<IDBPDatabase<Stores>> | undefined;
 
-function parse(id: string, record: string): Saved | undefined {
+/** Rejects if storage is forbidden. */
+export async function database(): Promise<IDBPDatabase<Stores>> {
+  connection ??= openDB<Stores>("oddsmith", 1, {
+    upgrade(database) {
+      database.createObjectStore("documents", { keyPath: "id" });
+      database.createObjectStore("folders");
+    },
+    // A later version of the page wants to change the database's shape.
+    blocking: () => void connection?.then((open) => open.close()),
+    terminated() {
+      connection = undefined;
+    },
+  });
+  return connection;
+}
+
+function parsed(record: Stored | undefined): Doc | undefined {
+  if (record?.version !== VERSION) return undefined;
+  const { id, name, lineage, content } = record;
+  const isWhole = typeof name === "string" && Array.isArray(lineage) && lineage.every((one) => one?.length === 2);
+  const hasContent = typeof content === "string" || content instanceof Uint8Array;
+  return isWhole && hasContent ? { id, name, lineage, content, kept: true } : undefined;
+}
+
+export async function load(id: string): Promise<Doc | undefined> {
+  return parsed(await (await database()).get("documents", id));
+}
+
+/** Every document, and as text the records that are damaged or come from a later version. */
+export async function loadAll(): Promise<{ docs: Doc[]; unreadable: string[] }> {
+  const records = await (await database()).getAll("documents");
+  return {
+    docs: records.flatMap((record) => parsed(record) ?? []),
+    unreadable: records.filter((record) => !parsed(record)).map((record) => JSON.stringify(record)),
+  };
+}
+
+/** Gives the stored version in place of writing over it, if `doc` did not grow from that. Rejects if storage fails. */
+export async function save({ id, name, lineage, content }: Doc): Promise<Doc | undefined> {
+  const { store, done } = (await database()).transaction("documents", "readwrite", { durability: "strict" });
+  const write = async () => {
+    const stored = parsed(await store.get(id));
+    if (stored && !descends(lineage, stored.lineage)) return stored;
+    await store.put({ version: VERSION, id, name, lineage, content });
+    return undefined;
+  };
+  return (await Promise.all([write(), done]))[0];
+}
+
+export async function erase(id: string): Promise<void> {
+  for (const key of noteKeys()) if (NOTE_KEY.exec(key)?.[1] === id) localStorage.removeItem(key);
+  await (await database()).delete("documents", id);
+}
+
+export interface Note {
+  /** Undefined if the note is damaged, or comes from a later version. */
+  doc: Doc | undefined;
+  text: string;
+  /** Removes it, unless it has been written again since. */
+  drop(): void;
+}
+
+function noteAt(key: string, text: string, doc: Doc | undefined): Note {
+  return { doc, text, drop: () => localStorage.getItem(key) === text && localStorage.removeItem(key) };
+}
+
+/** Undefined if there is no room for it, or it is no text. */
+export function note(doc: Doc): Note | undefined {
+  if (typeof doc.content !== "string") return undefined;
+  const key = `oddsmith:unsaved:${THIS_TAB}:${doc.id}`;
+  const text = JSON.stringify({ version: NOTE_VERSION, name: doc.name, lineage: doc.lineage, text: doc.content });
   try {
-    const fields = JSON.parse(record);
-    const { version, name, lineage } = fields;
-    if (version !== VERSION || typeof name !== "string" || !lineage.every(Array.isArray)) return undefined;
-    return { doc: { id, name, content: fromStored(fields), kept: true }, lineage };
+    localStorage.setItem(key, text);
+    return noteAt(key, text, doc);
   } catch {
     return undefined;
   }
 }
 
-/** Every document, and the records that are damaged or come from a later version. Throws if storage is forbidden. */
-export function loadAll(): { saved: Saved[]; unreadable: string[] } {
-  const all = { saved: [] as Saved[], unreadable: [] as string[] };
-  for (const key of Object.keys(localStorage).filter((key) => key.startsWith(DOCUMENT))) {
-    const record = localStorage.getItem(key) ?? "";
-    const saved = parse(key.slice(DOCUMENT.length), record);
-    if (saved) all.saved.push(saved);
-    else all.unreadable.push(record);
+function noteKeys(): string[] {
+  try {
+    return Object.keys(localStorage).filter((key) => NOTE_KEY.test(key));
+  } catch {
+    return [];
   }
-  return all;
 }
 
-export function load(id: string): Saved | undefined {
-  const record = localStorage.getItem(DOCUMENT + id);
-  return record === null ? undefined : parse(id, record);
-}
-
-/** Throws if storage is full or forbidden. */
-export function save(doc: Doc, before: Lineage): Lineage {
-  const others = before.filter(([tab]) => tab !== THIS_TAB).slice(1 - MOST_WRITERS);
-  const lineage: Lineage = [...others, [THIS_TAB, savesBy(THIS_TAB, before) + 1]];
-  const record = { version: VERSION, name: doc.name, lineage, ...toStored(doc.content) };
-  localStorage.setItem(DOCUMENT + doc.id, JSON.stringify(record));
-  return lineage;
-}
-
-export const erase = (id: string): void => localStorage.removeItem(DOCUMENT + id);
-
-/** Tells of each document that another tab saves or deletes. */
-export function followOtherTabs(changed: (id: string) => void): void {
-  addEventListener("storage", ({ key }) => key?.startsWith(DOCUMENT) && changed(key.slice(DOCUMENT.length)));
+/** What closed tabs, and version 1, have left outside the database. */
+export function leftNotes(): Note[] {
+  return noteKeys().map((key) => {
+    const [text, id = ""] = [localStorage.getItem(key) ?? "", NOTE_KEY.exec(key)?.[1]];
+    try {
+      const fields = JSON.parse(text);
+      const record = { ...fields, version: VERSION, id, content: fromStored(fields) };
+      return noteAt(key, text, fields.version === NOTE_VERSION ? parsed(record) : undefined);
+    } catch {
+      return noteAt(key, text, undefined);
+    }
+  });
 }
 
 /** A preference, which is kept if it can be and is no loss if it cannot. */
 export function remembered<T>(area: "localStorage" | "sessionStorage", name: string, usual: T): Signal<T> {
-  const key = `${PREFIX}${VERSION}:${name}`;
+  const key = `oddsmith:1:${name}`;
   const value = signal(usual);
   try {
     value.value = JSON.parse(window[area].getItem(key) ?? "null") ?? usual;

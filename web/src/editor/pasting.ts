@@ -4,8 +4,8 @@ import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { dsvFormat, tsvParseRows } from "d3-dsv";
 import { baseName, folderOf, kindOf } from "../documents/document.ts";
+import { openFiles } from "../documents/opening.ts";
 import { add, current, open } from "../documents/shelf.ts";
-import { openFiles } from "../documents/transfer.ts";
 import { tell } from "../notices.ts";
 import { markdownOf } from "./markdown.ts";
 

@@ -89,10 +89,14 @@ export type ExportRequest = {
    */
   cell: number | null;
   /**
-   * Null for every answer of the script.
+   * Null for every answer of the cell.
    */
   answer: number | null;
   view: View;
+  /**
+   * Whether a picture shows it as a table.
+   */
+  figures: boolean;
   format: Format;
 };
 

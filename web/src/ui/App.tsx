@@ -1,16 +1,33 @@
 // The frame round the open document.
 
-import { BookOpen, Copy, Download, Ellipsis, Link, PanelLeft, Pencil, Pin, PinOff, Trash2, X } from "lucide-preact";
-import { baseName, type Doc, folderOf, kindOf } from "../documents/document.ts";
-import { add, current, keep, open, remove, trouble } from "../documents/shelf.ts";
-import { download, downloadAll } from "../documents/transfer.ts";
+import {
+  BookOpen,
+  Code,
+  Copy,
+  Download,
+  Ellipsis,
+  PanelLeft,
+  Pencil,
+  Pin,
+  PinOff,
+  Share2,
+  Trash2,
+  X,
+} from "lucide-preact";
+import { baseName, type Doc, folderOf, kindOf, stem } from "../documents/document.ts";
+import { folderHolding } from "../documents/folders.ts";
+import { current, folded } from "../documents/shelf.ts";
+import { downloadDocument } from "../documents/transfer.ts";
 import { settings, usualSettings } from "../engine/engines.ts";
 import { pinned, togglePin } from "../engine/pin.ts";
 import { dismiss, type Notice, notices } from "../notices.ts";
 import { Button, Menu } from "./controls.tsx";
 import { Draft } from "./Draft.tsx";
 import { Dialogs } from "./dialogs.tsx";
+import { FoldedScript } from "./FoldedScript.tsx";
+import { discard, duplicate } from "./filing.ts";
 import { Guide } from "./Guide.tsx";
+import { KeepingBanners, SavedState } from "./Keeping.tsx";
 import { dialog, guide, isNarrow, REFERENCE, showGuide, sidebar } from "./panels.ts";
 import { Progress } from "./RowView.tsx";
 import { Script } from "./Script.tsx";
@@ -19,17 +36,27 @@ import { create, Sidebar } from "./Sidebar.tsx";
 
 const VIEWS = { script: Script, draft: Draft, sheet: Sheet, picture: Picture };
 
-const TROUBLES = {
-  full: "This browser's storage is full, so your latest changes are not saved.",
-  forbidden: "This browser does not let the page store anything, so your work will be gone when the tab closes.",
-};
+function Brand() {
+  return (
+    <span class="brand">
+      <svg viewBox="0 0 24 24" aria-hidden="true">
+        <rect width="24" height="24" rx="6" />
+        <circle cx="7" cy="17" r="2.2" />
+        <circle cx="12" cy="12" r="2.2" />
+        <circle cx="17" cy="7" r="2.2" />
+      </svg>
+      <span>oddsmith</span>
+    </span>
+  );
+}
 
 function Title({ doc }: { doc: Doc }) {
+  const removal = folderHolding(doc) ? "Delete from the folder" : doc.kept ? "Delete" : "Close";
   const items = [
     { label: "Rename", icon: Pencil, run: () => (dialog.value = "rename") },
-    { label: "Duplicate", icon: Copy, run: () => open(add(doc.name, doc.content)) },
-    { label: "Download", icon: Download, run: () => download(doc.name, doc.content) },
-    { label: doc.kept ? "Delete" : "Close", icon: Trash2, run: () => remove(doc) },
+    { label: "Duplicate", icon: Copy, run: () => void duplicate(doc) },
+    { label: "Download", icon: Download, run: () => downloadDocument(doc) },
+    { label: removal, icon: Trash2, run: () => discard(doc) },
   ];
   return (
     <>
@@ -38,15 +65,6 @@ function Title({ doc }: { doc: Doc }) {
         {baseName(doc.name)}
       </h1>
       <Menu icon={Ellipsis} label="This document" items={items} />
-      {doc.kept ? (
-        <span class="hint saved">{trouble.value ? "Not saved" : "Saved in this browser"}</span>
-      ) : (
-        <span class="saved">
-          <Button kind="outlined" onClick={() => keep(doc)}>
-            Keep a copy
-          </Button>
-        </span>
-      )}
     </>
   );
 }
@@ -62,22 +80,16 @@ function Header() {
         pressed={sidebar.value}
         onClick={() => (sidebar.value = !sidebar.value)}
       />
-      <span class="brand">
-        <svg viewBox="0 0 24 24" aria-hidden="true">
-          <rect width="24" height="24" rx="6" />
-          <circle cx="7" cy="17" r="2.2" />
-          <circle cx="12" cy="12" r="2.2" />
-          <circle cx="17" cy="7" r="2.2" />
-        </svg>
-        <span>oddsmith</span>
-      </span>
+      <Brand />
       {doc && <Title doc={doc} />}
-      <span class="spring" />
-      {isUnusual && (
-        <Button kind="outlined" onClick={() => (dialog.value = "settings")}>
-          Own settings
-        </Button>
-      )}
+      <span class="state">
+        {doc && <SavedState doc={doc} />}
+        {isUnusual && (
+          <Button kind="outlined" onClick={() => (dialog.value = "settings")}>
+            Own settings
+          </Button>
+        )}
+      </span>
       <Button
         icon={pinned.value ? PinOff : Pin}
         label={pinned.value ? "Unpin" : "Pin the answers, and see how far each moves"}
@@ -94,7 +106,7 @@ function Header() {
       >
         Guide
       </Button>
-      <Button kind="primary" icon={Link} label="Share" disabled={!doc} onClick={() => (dialog.value = "share")}>
+      <Button kind="primary" icon={Share2} label="Share" disabled={!doc} onClick={() => (dialog.value = "share")}>
         Share
       </Button>
     </header>
@@ -135,14 +147,7 @@ function Main() {
   const View = VIEWS[kindOf(doc?.name ?? "") ?? "script"];
   return (
     <main inert={isNarrow.value && (sidebar.value || guide.value !== null)}>
-      {trouble.value && (
-        <div class="banner warning" role="alert">
-          <span>{TROUBLES[trouble.value]}</span>
-          <Button kind="outlined" icon={Download} onClick={downloadAll}>
-            Download my work
-          </Button>
-        </div>
-      )}
+      <KeepingBanners />
       {doc ? (
         <View key={`${doc.id} ${doc.name}`} doc={doc} />
       ) : (
@@ -157,7 +162,27 @@ function Main() {
   );
 }
 
+/** What a saved page opens on. */
+function Folded({ doc }: { doc: Doc }) {
+  const isDraft = kindOf(doc.name) === "draft";
+  return (
+    <>
+      <header class="folded">
+        <Brand />
+        <h1>{stem(doc.name)}</h1>
+        <span class="spring" />
+        <Button icon={Code} onClick={() => (folded.value = false)}>
+          {isDraft ? "Show the draft" : "Show the script"}
+        </Button>
+      </header>
+      <main class="folded">{isDraft ? <Draft doc={doc} /> : <FoldedScript doc={doc} />}</main>
+      <Notices />
+    </>
+  );
+}
+
 export function App() {
+  if (folded.value && current.value) return <Folded key={current.value.id} doc={current.value} />;
   return (
     <>
       <Header />

@@ -19,13 +19,12 @@ import { faults, Proof } from "./proof.ts";
 import { ProblemView } from "./RowView.tsx";
 import { SincePin } from "./SincePin.tsx";
 import { surroundings } from "./surroundings.ts";
+import { counted } from "./wording.ts";
 
 const MOST_LISTED = 50;
 
 /** Without `allow-scripts`, Safari tells our own listeners of no click in the frame. Its policy still runs no script. */
 const SANDBOX = "allow-same-origin allow-scripts allow-modals allow-popups allow-popups-to-escape-sandbox";
-
-const counted = (count: number, one: string, many: string) => `${count} ${count === 1 ? one : many}`;
 
 function Verdict({ reading }: { reading: Reading }) {
   const [failing, all] = [reading.failures.length, reading.checked];
@@ -160,7 +159,7 @@ export function Draft({ doc }: { doc: Doc }) {
               </Button>
             )}
             <span class="spring" />
-            <PageTools name={doc.name} page={page} stale={reading?.failures.length ?? 0} frame={frame} />
+            <PageTools name={doc.name} page={page} stale={reading?.failures.length ?? 0} />
           </div>
           {halted && (
             <div class="banner warning" role="alert">

@@ -95,7 +95,7 @@ function ShownView({ row, notebook, shown, index }: Props & { shown: Shown; inde
   const look = row.look.value;
   const isFirst = index === 0;
   const line = notebook.view.state.doc.lineAt(Math.min(row.from, notebook.view.state.doc.length)).number;
-  const subject = { cell: notebook.rows.peek().indexOf(row), answer: index, view: look.view };
+  const subject = { cell: notebook.rows.peek().indexOf(row), answer: index, view: look.view, figures: shown.figures };
   return (
     <div class={`shown ${shown.kind}`}>
       <Answer html={shown.html} />

@@ -93,7 +93,7 @@ export function Script({ doc }: { doc: Doc }) {
   return (
     <div class="script">
       <Dials dials={dials}>
-        <ExportAllMenu disabled={notebook.busy.value} />
+        <ExportAllMenu notebook={notebook} />
       </Dials>
       {halted && (
         <div class="banner warning" role="alert">
@@ -133,7 +133,7 @@ function Answers(props: { notebook: Notebook; margin: Margin; column: { current:
   );
 }
 
-function Overlay({ notebook }: { notebook: Notebook }) {
+export function Overlay({ notebook }: { notebook: Notebook }) {
   const rows = notebook.rows.value.filter((row) => row.look.value.overlaid);
   const shown = notebook.overlay.value;
   if (rows.length === 0 || !shown) return null;
@@ -151,7 +151,11 @@ function Overlay({ notebook }: { notebook: Notebook }) {
       <div class="tools">
         <h2>Rolls compared</h2>
         {shown.cumulative && <ViewSwitch view={view.value} choose={choose} />}
-        <ExportMenu subject={{ cell: null, answer: 0, view: view.value }} name="compared" disabled={isStale} />
+        <ExportMenu
+          subject={{ cell: null, answer: 0, view: view.value, figures: false }}
+          name="compared"
+          disabled={isStale}
+        />
         <Button icon={X} label="Stop comparing" onClick={close} />
       </div>
       <div class={isStale ? "faded" : ""}>

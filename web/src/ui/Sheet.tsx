@@ -1,12 +1,13 @@
 // A sheet, shown as scripts will read it. One that is plain text can be edited too.
 
 import { useSignal } from "@preact/signals";
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { baseName, type Doc, toBase64, toBytes } from "../documents/document.ts";
 import { mountEditor } from "../editor/editor.ts";
 import { assistant } from "../engine/engines.ts";
 import type { Tab } from "../engine/protocol.ts";
 import { Prose } from "./controls.tsx";
+import { counted } from "./wording.ts";
 
 function TabView({ tab, file }: { tab: Tab; file: string }) {
   const call = `sheet(${JSON.stringify(file)}${tab.name === null ? "" : `, tab: ${JSON.stringify(tab.name)}`})`;
@@ -22,7 +23,7 @@ function TabView({ tab, file }: { tab: Tab; file: string }) {
       ) : (
         <>
           <p class="hint">
-            {(tab.rows.length + tab.unshown).toLocaleString("en")} rows. In a script, write <code>units = {call}</code>
+            {counted(tab.rows.length + tab.unshown, "row", "rows")}. In a script, write <code>units = {call}</code>
           </p>
           <table>
             <thead>
@@ -90,13 +91,22 @@ export function Sheet({ doc }: { doc: Doc }) {
 }
 
 export function Picture({ doc }: { doc: Doc }) {
-  const type = /\.svg$/i.test(doc.name) ? "svg+xml" : "png";
+  const { name, content } = doc;
+  // An SVG can hold a script, and so gets no address that shares this page's storage.
+  const address = useMemo(
+    () =>
+      /\.svg$/i.test(name)
+        ? `data:image/svg+xml;base64,${toBase64(toBytes(content))}`
+        : URL.createObjectURL(new Blob([content], { type: "image/png" })),
+    [name, content],
+  );
+  useEffect(() => () => URL.revokeObjectURL(address), [address]);
   return (
     <div class="picture">
       <p class="hint">
         In a rulebook, write <code>![What it shows]({encodeURI(baseName(doc.name))})</code>
       </p>
-      <img src={`data:image/${type};base64,${toBase64(toBytes(doc.content))}`} alt={baseName(doc.name)} />
+      <img src={address} alt={baseName(doc.name)} />
     </div>
   );
 }

@@ -5,6 +5,7 @@ import {
   ChefHat,
   CircleQuestionMark,
   Dices,
+  FileUp,
   FolderDown,
   FolderOpen,
   GraduationCap,
@@ -14,11 +15,14 @@ import {
   ScrollText,
   Settings2,
   Table2,
+  X,
 } from "lucide-preact";
 import { useRef } from "preact/hooks";
-import { baseName, type Doc, folderOf, type Kind, kindOf } from "../documents/document.ts";
+import { baseName, type Doc, folderOf, type Kind, kindOf, topFolderOf } from "../documents/document.ts";
+import { closeFolder, folders } from "../documents/folders.ts";
+import { openFiles, openFolder } from "../documents/opening.ts";
 import { add, current, documents, open } from "../documents/shelf.ts";
-import { downloadAll, openFiles } from "../documents/transfer.ts";
+import { downloadAll } from "../documents/transfer.ts";
 import { Button, Menu } from "./controls.tsx";
 import { COOKBOOK, dialog, guide, REFERENCE, showGuide, TUTORIAL, uncoverDocument } from "./panels.ts";
 
@@ -47,6 +51,18 @@ export function create(name: string, content: string): void {
   setTimeout(() => document.querySelector<HTMLElement>(".cm-content")?.focus());
 }
 
+function FolderName({ name }: { name: string }) {
+  const onDisk = folders.value.find((folder) => folder.name === topFolderOf(name));
+  return (
+    <div class="folder">
+      <span>{name.slice(0, -1)}</span>
+      {onDisk && (
+        <Button icon={X} label={`Close the folder ${onDisk.handle.name}`} onClick={() => closeFolder(onDisk)} />
+      )}
+    </div>
+  );
+}
+
 function Entry({ doc, isFirstInFolder }: { doc: Doc; isFirstInFolder: boolean }) {
   const Icon = ICONS[kindOf(doc.name) ?? "script"];
   const choose = () => {
@@ -55,7 +71,7 @@ function Entry({ doc, isFirstInFolder }: { doc: Doc; isFirstInFolder: boolean })
   };
   return (
     <li>
-      {isFirstInFolder && <div class="folder">{folderOf(doc.name).slice(0, -1)}</div>}
+      {isFirstInFolder && <FolderName name={folderOf(doc.name)} />}
       <button
         type="button"
         class={doc.kept ? "" : "visiting"}
@@ -103,8 +119,11 @@ export function Sidebar() {
         ))}
       </ul>
       <div class="group">
-        <Button icon={FolderOpen} onClick={() => picker.current?.click()}>
+        <Button icon={FileUp} onClick={() => picker.current?.click()}>
           Open files
+        </Button>
+        <Button icon={FolderOpen} onClick={() => openFolder().then(uncoverDocument)}>
+          Open a folder
         </Button>
         <Button icon={FolderDown} onClick={downloadAll}>
           Download all

@@ -67,7 +67,7 @@ fn shown(value: Value, as_written: fn(&Value) -> bool, cx: &mut Context) -> Resu
         Value::Roll(_) if !as_written(&value) => Datum::Distribution(distribution(value, cx)?),
         Value::List(list) => Datum::List(list.items.iter().map(part).collect::<Result<_>>()?),
         Value::Record(record) => Datum::Record(
-            record.fields.iter().map(|(name, field)| Ok((name.to_string(), part(field)?))).collect::<Result<_>>()?,
+            record.cells().map(|(name, field)| Ok((name.to_owned(), part(field?)?))).collect::<Result<_>>()?,
         ),
         Value::Number(number) => {
             // Writing out a long number costs about as much as reducing it.

@@ -178,7 +178,8 @@ pub(super) static NOT: Native = Native::new("not", &[Total], |call, cx| {
 
 pub(super) static IN: Native = Native::new("in faces", &[Any], |call, cx| {
     static FITS: Native =
-        Native::new("in", &[Plain], |call, cx| faces::fits(&call.args[0], &call.args[1], cx).map(Value::Truth));
+        Native::new("in", &[Plain], |call, cx| faces::is_in(&call.args[0], &call.args[1], cx).map(Value::Truth));
+    faces::refuse_words(&call.args[0], &call.args[1], call.span)?;
     FITS.on([call.args[0].clone(), faces::checked(call.args[1].clone(), cx)?], call.span, cx)
 });
 
@@ -250,13 +251,18 @@ pub(super) static INDEX: Native = Native::new("[]", &[Ending, Outcome], |call: C
     let holds_lists = |faces: &[(Value, UBig)]| faces.iter().all(|(face, _)| matches!(face, Value::List(_)));
     match (of, index) {
         (_, Value::List(_)) => lists::PLACES.on([of.clone(), index.clone()], call.span, cx),
-        (Value::List(list), Value::Text(label)) => sheets::row_labelled(&list.items, &label.text, cx),
+        (Value::List(_), Value::Text(label)) => sheets::row_labelled(of, &label.text, cx),
         (Value::List(list), _) => {
             Ok(list.items[Question::index(place()?, list.items.len(), "this list", "items")?].clone())
         }
         (Value::Record(record), Value::Text(name)) => record.field(&name.text).cloned(),
         (Value::Record(_), _) => {
             Err(index.unfit("what picks a record's field", "a text").help("write r.name, or r[\"name\"]"))
+        }
+        (Value::Hand(_) | Value::Roll(_), Value::Text(name))
+            if let Some(total) = Record::total(of, &name.text, call.span, cx)? =>
+        {
+            Ok(total)
         }
         (Value::Hand(hand), _) => match &**hand {
             Hand::Whole { dice, .. } if matches!(dice[..], [Value::List(_)]) => {

@@ -53,7 +53,7 @@ fn put(call: Call, cx: &mut Context) -> Result<Value> {
     cx.budget.spend(60 + 15 * of.parts().size_hint().0 as u64)?;
     let copy = match of {
         Value::List(list) => {
-            let (place, mut items) = (item_place(&list.items, key, cx)?, list.items.clone());
+            let (place, mut items) = (item_place(of, key, cx)?, list.items.clone());
             items[place] = changed(&items[place], cx)?;
             Value::list(items)
         }
@@ -73,11 +73,12 @@ fn put(call: Call, cx: &mut Context) -> Result<Value> {
     copy.within_limits().map(|()| copy)
 }
 
-fn item_place(items: &[Value], key: &Value, cx: &mut Context) -> Result<usize> {
+fn item_place(of: &Value, key: &Value, cx: &mut Context) -> Result<usize> {
+    let items = of.items("what has places")?;
     let Value::Text(label) = key else {
         return Question::index(key.whole("a place in a list")?, items.len(), "this list", "items");
     };
-    let row = row_labelled(items, &label.text, cx)?;
+    let row = row_labelled(of, &label.text, cx)?;
     let is_row = |item: &Value| matches!((item, &row), (Value::Record(a), Value::Record(b)) if Arc::ptr_eq(a, b));
     let place = items.iter().position(is_row).or_else(|| items.iter().position(|item| *item == row));
     Ok(place.expect("the row is one of the items"))

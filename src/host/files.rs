@@ -39,8 +39,8 @@ struct Contents {
 #[derive(Clone)]
 struct File {
     bytes: Arc<[u8]>,
-    /// By tab.
-    sheets: BTreeMap<Option<String>, Arc<Sheet>>,
+    /// By tab, and block of cells.
+    sheets: BTreeMap<[Option<String>; 2], Arc<Sheet>>,
 }
 
 impl Shelf {
@@ -61,7 +61,13 @@ impl Shelf {
         }
     }
 
-    pub fn sheet(&self, path: &str, written_in: SourceId, tab: Option<&str>) -> Result<Arc<Sheet>> {
+    pub fn sheet(
+        &self,
+        path: &str,
+        written_in: SourceId,
+        tab: Option<&str>,
+        cells: Option<&str>,
+    ) -> Result<Arc<Sheet>> {
         let Some(files) = &self.files else { return Err(Fault::new("`sheet` cannot read files here")) };
         let contents = &mut *self.contents();
         let from = contents.sources.iter().find(|(id, _)| *id == written_in).map_or(Source::TYPED, |it| it.1.name());
@@ -75,12 +81,12 @@ impl Shelf {
                 new.insert(File { bytes: bytes.into(), sheets: BTreeMap::new() })
             }
         };
-        let key = tab.map(str::to_owned);
+        let key = [tab, cells].map(|part| part.map(str::to_owned));
         if let Some(known) = file.sheets.get(&key) {
             return Ok(known.clone());
         }
         files.note_tab(path, from, tab);
-        let sheet = Arc::new(Sheet::load(path, &file.bytes, tab)?);
+        let sheet = Arc::new(Sheet::load(path, &file.bytes, tab, cells)?);
         Ok(file.sheets.entry(key).or_insert(sheet).clone())
     }
 

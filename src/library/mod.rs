@@ -22,6 +22,21 @@ pub const LIBRARIES: &[Library] = &[
     Library {
         name: "wh40k",
         about: "The attack sequence of Warhammer 40,000's 10th edition, from a weapon and a target to the models slain.",
-        text: concat!(include_str!("wh40k.odds"), include_str!("wh40k_salvo.odds"), include_str!("wh40k_command.odds")),
+        text: concat!(
+            include_str!("wh40k/attacks.odds"),
+            include_str!("wh40k/tenth.odds"),
+            include_str!("wh40k/rosters.odds"),
+            include_str!("wh40k/tenth_salvo.odds"),
+            include_str!("wh40k/tenth_command.odds"),
+        ),
+    },
+    Library {
+        name: "wh40k11",
+        about: "The attack sequence of Warhammer 40,000's 11th edition, under the same names as wh40k.",
+        text: concat!(
+            include_str!("wh40k/attacks.odds"),
+            include_str!("wh40k/eleventh.odds"),
+            include_str!("wh40k/rosters.odds"),
+        ),
     },
 ];

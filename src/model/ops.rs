@@ -332,6 +332,11 @@ pub(crate) fn pair_counts(counts: [u32; 3]) -> Value {
 /// `value.name`
 pub(crate) fn field(value: Value, name: Name, span: Span, cx: &mut Context) -> Result<Value> {
     let verdict = || Verdict::ALL.into_iter().find(|verdict| verdict.name() == name.as_str());
+    if matches!(value, Value::Hand(_) | Value::Roll(_))
+        && let Some(total) = super::record::totals::total(&value, name, span, cx).at(span)?
+    {
+        return Ok(total);
+    }
     match (&value, value.kind()) {
         (Value::Record(record), _) => record.get(name).map_or_else(|| record.field(name.as_str()), Ok).cloned(),
         (Value::Hand(hand), _) => field(hand.total(cx)?, name, span, cx),

@@ -1,14 +1,20 @@
 //! Records: named fields in the author's order.
 
+pub(super) mod totals;
+
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Meta, Name, Tag, Value};
-use crate::diagnostic::{Fault, Result, nearest};
+use super::{Context, Meta, Name, Tag, Value};
+use crate::diagnostic::{Fault, Result, Span, nearest};
 use crate::sheet::{Origin, folded};
 
 pub(crate) type Fields = SmallVec<[(Name, Value); 3]>;
+
+/// Ends the name of a field that stands for a cell which cannot be read. No quick look-up finds it, and it goes with
+/// the record through every change, so that the cell is never taken for a blank. Its value is the error's text.
+const UNREADABLE: &str = " (unreadable)";
 
 #[derive(Debug)]
 pub(crate) struct Record {
@@ -71,9 +77,47 @@ impl Record {
         }
     }
 
+    /// A field that is this error where it is read.
+    pub fn unreadable(name: &str, fault: &Fault) -> (Name, Value) {
+        let text = format!("{}\n{}", fault.message, fault.help.as_deref().unwrap_or_default());
+        (Name::new(&format!("{name}{UNREADABLE}")), Value::text(text, 0))
+    }
+
+    /// Each field by its name, with the error for one that cannot be read.
+    pub fn cells(&self) -> impl Iterator<Item = (&'static str, Result<&Value>)> {
+        self.fields.iter().filter_map(|(name, value)| match (name.as_str().strip_suffix(UNREADABLE), value) {
+            (Some(name), _) if self.names().any(|given| given.as_str() == name) => None,
+            (Some(name), Value::Text(text)) => {
+                let (message, help) = text.text.split_once('\n').unwrap_or((&text.text, ""));
+                Some((name, Err(Fault::new(message).help(help))))
+            }
+            _ => Some((name.as_str(), Ok(value))),
+        })
+    }
+
+    /// As [`Self::field`], with None where there is no such field.
+    pub fn find(&self, name: &str) -> Result<Option<&Value>> {
+        let place = self.place_of(name)?;
+        if !self.names().any(|field| field.as_str().ends_with(UNREADABLE)) {
+            return Ok(place.map(|place| &self.fields[place].1));
+        }
+        let is_it =
+            |own: &str| place.map_or_else(|| folded(own).eq(folded(name)), |at| own == self.fields[at].0.as_str());
+        self.cells().find(|(own, _)| is_it(own)).map(|(_, value)| value).transpose()
+    }
+
+    pub fn is_unreadable(&self, name: &str) -> bool {
+        self.names().filter_map(|field| field.as_str().strip_suffix(UNREADABLE)).any(|own| folded(own).eq(folded(name)))
+    }
+
+    /// A cell that cannot be read is not blank.
+    pub fn has(&self, name: &str) -> Result<bool> {
+        Ok(self.place_of(name)?.is_some() || self.is_unreadable(name))
+    }
+
     /// For a name that is only known as text, or that [`Self::get`] did not find.
     pub fn field(&self, name: &str) -> Result<&Value> {
-        self.place_of(name)?.map(|place| &self.fields[place].1).ok_or_else(|| {
+        self.find(name)?.ok_or_else(|| {
             if let Some(origin) = &self.origin {
                 return origin.lacks(name);
             }
@@ -85,6 +129,11 @@ impl Record {
                 None => fault.help(format!("its fields are {}", names.join(", "))),
             }
         })
+    }
+
+    /// `pool["Ops"]`, where the total of the whole records will not do.
+    pub fn total(pool: &Value, field: &str, span: Span, cx: &mut Context) -> Result<Option<Value>> {
+        totals::total(pool, Name::new(field), span, cx)
     }
 
     pub fn names(&self) -> impl Iterator<Item = Name> + Clone {
@@ -112,7 +161,11 @@ impl Record {
     /// A record with 0 for each of `names` that it lacks. Anything else stays as it is.
     pub fn padded(value: &Value, names: &[Name]) -> Value {
         let Value::Record(record) = value else { return value.clone() };
-        Self::value(names.iter().map(|&name| (name, record.get(name).cloned().unwrap_or(Value::Int(0)))).collect())
+        // A 0 must not hide a cell that cannot be read, nor stand for one in another row.
+        let pads = |name: Name| !name.as_str().ends_with(UNREADABLE) && record.find(name.as_str()).is_ok();
+        let field =
+            |&name: &Name| Some((name, record.get(name).cloned().or_else(|| pads(name).then_some(Value::Int(0)))?));
+        Self::row(names.iter().filter_map(field).collect(), record.origin.clone())
     }
 
     /// The total of no dice with faces like this one.

@@ -1,6 +1,6 @@
 //! The language's values.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::{Closure, Contents, Context, Fingerprint, Hand, Meta, Record, Roll, Tag, Target, Unit};
 use crate::diagnostic::{Cause, Fault, Result};
@@ -48,6 +48,8 @@ pub(crate) struct List {
     pub items: Vec<Value>,
     /// Whether the items are all the whole numbers from the first to the last.
     pub unbroken: bool,
+    /// The places of the items in the order of their labels, once one has been looked up.
+    pub by_label: OnceLock<Box<[u32]>>,
     meta: Meta,
 }
 
@@ -92,7 +94,7 @@ impl Value {
         let meta = Meta::of(Tag::List, ()).with_all(&items);
         let follows = |pair: &[Self]| matches!(pair, [Self::Int(a), Self::Int(b)] if a.checked_add(1) == Some(*b));
         let unbroken = items.len() > 1 && items.windows(2).all(follows);
-        Self::List(Arc::new(List { items, unbroken, meta }))
+        Self::List(Arc::new(List { items, unbroken, by_label: OnceLock::new(), meta }))
     }
 
     /// As `clone`, with no call for a small whole number.

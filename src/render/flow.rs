@@ -12,6 +12,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 pub fn answer(answer: &Answer, format: Format, style: &Style) -> Option<String> {
     let spreadsheet = |delimiter| {
         let mut rows = Rows::new(answer, delimiter, style.digits);
+        rows.guards_dates = format == Format::Excel;
         kinds::of(answer).rows(&mut rows);
         rows.finish()
     };
@@ -70,7 +71,9 @@ impl Flow {
             _ if one.status().is_some() => return None,
             Format::Markdown => (markdown::answer(one, style), false),
             Format::Csv | Format::Tsv | Format::Excel => {
-                let body = answer(one, if format == Format::Excel { Format::Csv } else { format }, style)?;
+                let body = answer(one, format, style)?;
+                let body =
+                    body.strip_prefix(BYTE_ORDER_MARK).filter(|_| format == Format::Excel).unwrap_or(&body).to_owned();
                 let (heading, rows) = body.split_once('\n').unwrap_or_default();
                 if !apart && self.last_was_line == Some(true) && heading == self.last_heading {
                     return Some(rows.to_owned());

@@ -5,6 +5,7 @@ use super::words::{one_line, visible};
 use crate::answer::{Answer, Datum, Look};
 use crate::number::format::fixed;
 use crate::number::{Method, Number};
+use crate::sheet::may_become_a_date;
 
 /// Parts a number as it is shown from its value. No text holds it, since control characters are made visible.
 pub(super) const VALUE_FOLLOWS: char = '\u{1f}';
@@ -18,12 +19,14 @@ pub(super) struct Rows<'a> {
     multiline: bool,
     /// Whether a number is written both as it is shown and as its value.
     twofold: bool,
+    /// Whether a spreadsheet is to open it, which would make dates of `1-3` and `1/2`.
+    pub guards_dates: bool,
 }
 
 impl<'a> Rows<'a> {
     pub fn new(answer: &'a Answer, delimiter: u8, digits: Option<u32>) -> Self {
         let writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new());
-        Self { writer, answer, digits, multiline: delimiter == b',', twofold: false }
+        Self { writer, answer, digits, multiline: delimiter == b',', twofold: false, guards_dates: false }
     }
 
     /// Rows with tabs, for [`cells`](super::cells()).
@@ -107,6 +110,10 @@ impl<'a> Rows<'a> {
     pub fn text(&self, text: &str) -> String {
         let text = if self.multiline { visible(text).into_owned() } else { one_line(text) };
         let is_negative = text.strip_prefix('-').is_some_and(is_numeral);
+        // As a formula it stays a text, and shows no mark. It holds no quote mark, so it can run nothing.
+        if self.guards_dates && may_become_a_date(&text) && !is_negative && !is_numeral(&text) {
+            return format!("=\"{text}\"");
+        }
         if text.trim_start().starts_with(['=', '+', '-', '@']) && !is_negative { format!("'{text}") } else { text }
     }
 }

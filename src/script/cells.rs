@@ -99,6 +99,7 @@ fn squeezed(text: &str) -> String {
 fn quotes(message: &str, cell: &Cell) -> bool {
     let (kind, value) = match &cell.meaning {
         Meaning::Text => return message.contains(&squeezed(&Value::text(cell.text(), 0).to_string())),
+        Meaning::Flawed(_) => return false,
         Meaning::Whole(whole) => ("number", whole.to_string()),
         Meaning::Number(number) => ("number", Value::from((**number).clone()).to_string()),
         Meaning::Target(threshold) => ("target", format!("{threshold}+")),

@@ -1,10 +1,11 @@
 //! What a cell means, from its text alone. No cell is ever run as an expression.
 
+use super::flaws::Flaw;
 use super::numerals::{DecimalMarks, Numeral};
 use crate::number::Number;
 
 const MOST_TERMS: usize = 8;
-const MINUS: [char; 4] = ['-', '−', '–', '‐'];
+pub(super) const MINUS: [char; 5] = ['-', '−', '–', '‐', '‑'];
 
 /// A cell that is not blank.
 #[derive(Clone, Debug)]
@@ -27,6 +28,8 @@ pub enum CellKind {
     Truth,
     /// Anything else.
     Text,
+    /// An error where a script reads it, such as a date. [`Sheet::problem`](super::Sheet::problem) says why.
+    Unreadable,
 }
 
 #[derive(Clone, Debug)]
@@ -37,6 +40,7 @@ pub(crate) enum Meaning {
     Target(u32),
     Truth(bool),
     Text,
+    Flawed(Flaw),
 }
 
 /// One part of a sum such as `2D6+1`.
@@ -62,6 +66,7 @@ impl Cell {
             Meaning::Target(_) => CellKind::Target,
             Meaning::Truth(_) => CellKind::Truth,
             Meaning::Text => CellKind::Text,
+            Meaning::Flawed(_) => CellKind::Unreadable,
         }
     }
 }
@@ -76,18 +81,27 @@ pub(super) fn without_inches(text: &str) -> &str {
     bare.map_or(text, str::trim_end)
 }
 
+/// As a cell is read, where no file says how numbers are written.
+pub(crate) fn read(text: &str) -> Meaning {
+    meaning(text, DecimalMarks::default())
+}
+
 pub(super) fn meaning(text: &str, marks: DecimalMarks) -> Meaning {
     let bare = without_inches(text);
-    let number = || Numeral::of(bare)?.number(marks).map(Box::new);
+    let number = || match Numeral::of(bare)? {
+        numeral if bare.contains(',') && numeral.is_ambiguous(marks) => Some(Meaning::Flawed(Flaw::Thousands)),
+        numeral => numeral.number(marks).map(|number| Meaning::Number(Box::new(number))),
+    };
     let target = || {
         let threshold = text.trim_end_matches('+');
         digits(threshold.trim_end()).filter(|_| (1..=3).contains(&(text.len() - threshold.len())))
     };
     (bare.parse().ok().map(Meaning::Whole))
         .or_else(|| target().map(Meaning::Target))
-        .or_else(|| number().map(Meaning::Number))
+        .or_else(number)
         .or_else(|| terms(bare).map(Meaning::Roll))
         .or_else(|| [true, false].into_iter().find(|it| text.eq_ignore_ascii_case(&it.to_string())).map(Meaning::Truth))
+        .or_else(|| Flaw::of_text(text).map(Meaning::Flawed))
         .unwrap_or(Meaning::Text)
 }
 

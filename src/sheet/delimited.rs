@@ -27,7 +27,11 @@ pub(super) fn grid(name: &str, bytes: &[u8]) -> Result<Grid> {
         if !reader.read_record(&mut record).map_err(|error| Fault::new(format!("cannot read {name}: {error}")))? {
             return Ok(grid);
         }
-        record.iter().enumerate().try_for_each(|(column, field)| grid.add(row, column, field, Stored::Text))?;
+        record.iter().enumerate().try_for_each(|(column, field)| {
+            // `="1-3"` is how a file keeps a spreadsheet from making a date of a text.
+            let guarded = field.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
+            grid.add(row, column, guarded.filter(|text| !text.contains('"')).unwrap_or(field), Stored::Text)
+        })?;
         if let Some(line) = grid.lines.last_mut().filter(|line| line.number == row) {
             line.fields = record.len();
         }

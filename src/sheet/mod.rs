@@ -13,19 +13,27 @@
 //! # Ok::<(), oddsmith::Diagnostic>(())
 //! ```
 
+mod bands;
+mod block;
 mod cell;
 mod dates;
 mod delimited;
+mod flaws;
 mod grid;
+mod keywords;
+mod layout;
 mod numerals;
+mod ods;
 mod origin;
 mod table;
 mod unpacking;
 mod workbook;
 
+pub(crate) use bands::{Band, bands, spells_no_numbers};
 pub use cell::{Cell, CellKind};
-pub(crate) use cell::{Meaning, Term};
-pub(crate) use dates::is_date;
+pub(crate) use cell::{Meaning, Term, read};
+pub(crate) use dates::{is_date, may_become_a_date};
+pub(crate) use keywords::{Keyword, keywords, numbers};
 pub(crate) use origin::{Origin, folded};
 pub use table::{Row, Sheet};
 
@@ -37,7 +45,12 @@ pub const MOST_BYTES: usize = 20 << 20;
 impl Sheet {
     /// `name` is what messages call the file. `tab` picks a workbook's sheet, and is needed where several hold data.
     pub fn read(name: &str, bytes: &[u8], tab: Option<&str>) -> Result<Self, Diagnostic> {
-        Self::load(name, bytes, tab).map_err(reported)
+        Self::load(name, bytes, tab, None).map_err(reported)
+    }
+
+    /// The error that a script gets when it reads this cell, if the cell is [`CellKind::Unreadable`].
+    pub fn problem(&self, row: &Row, column: usize) -> Option<Diagnostic> {
+        self.fault(row, column).map(reported)
     }
 
     /// The visible sheets of a workbook that hold data. A text file has none.
@@ -46,14 +59,16 @@ impl Sheet {
         tabs().map_err(reported)
     }
 
-    pub(crate) fn load(name: &str, bytes: &[u8], tab: Option<&str>) -> Result<Self> {
-        Self::of(match (is_workbook(name, bytes)?, tab) {
+    pub(crate) fn load(name: &str, bytes: &[u8], tab: Option<&str>, cells: Option<&str>) -> Result<Self> {
+        let block = cells.map(block::Block::named).transpose()?;
+        let grid = match (is_workbook(name, bytes)?, tab) {
             (true, _) => workbook::open(name, bytes)?.grid(tab)?,
             (false, None) => delimited::grid(name, bytes)?,
             (false, Some(_)) => {
                 return Err(Fault::new(format!("{name} is not a workbook, so it has no tabs")).help("leave out `tab`"));
             }
-        })
+        };
+        Self::of(grid, block.as_ref())
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) struct Numeral<'a> {
 
 impl<'a> Numeral<'a> {
     pub fn of(text: &'a str) -> Option<Self> {
-        let (negative, text) = match text.strip_prefix(['-', '−', '–', '‐']) {
+        let (negative, text) = match text.strip_prefix(['-', '−', '–', '‐', '‑']) {
             Some(rest) => (true, rest),
             None => (false, text.strip_prefix('+').unwrap_or(text)),
         };
@@ -53,9 +53,9 @@ impl<'a> Numeral<'a> {
         DecimalMarks { point: point && !comma, comma: comma && !point }
     }
 
-    /// Whether it reads two ways, and `file` does not settle which. A point is decimal unless the file says otherwise.
+    /// Whether it reads two ways, and `file` does not settle which.
     pub fn is_ambiguous(&self, file: DecimalMarks) -> bool {
-        self.digits.contains(',')
+        self.digits.contains(['.', ','])
             && file.point == file.comma
             && ['.', ','].iter().all(|&mark| self.split(mark).is_some())
     }

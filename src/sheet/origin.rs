@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::dates::may_become_a_date;
+use super::flaws::Flaw;
 use super::{Row, Sheet};
 use crate::diagnostic::{Fault, nearest};
 
@@ -12,9 +14,9 @@ pub(crate) struct Origin {
     pub place: usize,
 }
 
-/// A field's name without regard to letter case, and with `_` for a space.
+/// A field's name without regard to letter case, and with `_` for a space or a hyphen.
 pub(crate) fn folded(name: &str) -> impl Iterator<Item = char> {
-    name.chars().flat_map(char::to_lowercase).map(|letter| if letter == ' ' { '_' } else { letter })
+    name.chars().flat_map(char::to_lowercase).map(|letter| if matches!(letter, ' ' | '-') { '_' } else { letter })
 }
 
 impl Sheet {
@@ -23,6 +25,9 @@ impl Sheet {
         let headings = || self.headings().iter().map(String::as_str);
         let exact = headings().position(|heading| heading == name);
         exact.or_else(|| headings().position(|heading| folded(heading).eq(folded(name)))).ok_or_else(|| {
+            if let Some(column) = self.dated_heading.filter(|_| may_become_a_date(name)) {
+                return Flaw::DatedHeading.fault(&self.place(self.heading_row, column), "");
+            }
             let fault = Fault::new(format!("{} has no column `{name}`", self.name()));
             match nearest(name, headings()) {
                 Some(near) => fault.misspelt(name, &near.replace(' ', if name.contains(' ') { " " } else { "_" })),
@@ -39,6 +44,11 @@ impl Sheet {
 impl Origin {
     pub fn row(&self) -> &Row {
         &self.sheet.rows()[self.place]
+    }
+
+    /// Such as `units.csv, row 4`.
+    pub fn place(&self) -> String {
+        format!("{}, row {}", self.sheet.name(), self.row().number())
     }
 
     /// Why the row has no field of this name.

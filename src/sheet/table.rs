@@ -1,13 +1,14 @@
-//! Finds the table in a grid: its headings, its rows and their labels, without the titles and totals round them.
+//! A grid as a table: its headings, its rows and their labels.
 
+use super::block::Block;
 use super::cell::{self, Cell, Meaning};
 use super::dates::is_date;
-use super::grid::{Filled, Grid, Line, Stored, letters, too_large};
+use super::flaws::{self, Flaw};
+use super::grid::{Filled, Grid, Line, MOST_COLUMNS, Stored, letters, too_large};
+use super::layout::{heading_line, holds_data, without_totals_and_notes};
 use super::numerals::{DecimalMarks, Numeral};
 use crate::diagnostic::{Fault, Result};
 
-/// Lines with something in them, among which the headings must stand.
-const OPENING_LINES: usize = 50;
 /// Rows times columns.
 const MOST_PLACES: usize = 2_000_000;
 
@@ -17,6 +18,10 @@ pub struct Sheet {
     name: String,
     pub(super) heading_row: usize,
     headings: Vec<String>,
+    /// The column of the rows' labels.
+    pub(crate) label: usize,
+    /// A heading that the spreadsheet has turned into a date, which may be the one that a script cannot find.
+    pub(super) dated_heading: Option<usize>,
     rows: Vec<Row>,
 }
 
@@ -61,41 +66,80 @@ impl Sheet {
         &self.rows
     }
 
-    pub(super) fn of(grid: Grid) -> Result<Self> {
+    /// With a `block`, the table is just those cells, and its first row is the headings.
+    pub(super) fn of(mut grid: Grid, block: Option<&Block>) -> Result<Self> {
+        grid.lines.sort_by_key(|line| line.number);
+        let top = if let Some(block) = block {
+            grid.spread_merges(block.top(), block.left()..=*block.columns.end().min(&(MOST_COLUMNS - 1)))?;
+            grid.crop(block);
+            0
+        } else if grid.lines.is_empty() {
+            0
+        } else {
+            let top = lowest_heading_line(&grid, heading_line(&grid.lines));
+            let headers = &grid.lines[top - usize::from(is_below_merged_heading(&grid, top))..=top];
+            let headed = || headers.iter().flat_map(|line| &line.cells).map(|cell| cell.column);
+            grid.spread_merges(grid.lines[top].number, headed().min().unwrap_or(0)..=headed().max().unwrap_or(0))?;
+            top
+        };
         let Grid { name, mut lines, separator, .. } = grid;
         if lines.is_empty() {
-            return Err(Fault::new(format!("{name} is empty")).help("a sheet has a row of headings, and rows below it"));
+            let part = if block.is_some() { "that block of " } else { "" };
+            return Err(
+                Fault::new(format!("{part}{name} is empty")).help("a sheet has a row of headings, and rows below it")
+            );
         }
-        let mut body = lines.split_off(heading_line(&lines) + 1);
-        let header = &lines[lines.len() - 1];
+        let mut body = lines.split_off(top + 1);
+        let header = &lines[top];
         body.retain(|line| holds_data(line, header));
-        body.pop_if(|line| is_total(line));
-        let (columns, headings) = columns(&name, &lines, &body)?;
-        if let Some(separator) = separator {
+        if let Some(separator) = separator.filter(|_| block.is_none()) {
             lines.iter().chain(&body).try_for_each(|line| check_fields(&name, line, header, separator))?;
         }
-        if body.len() * headings.len() > MOST_PLACES {
+        let columns = columns(&lines, &body);
+        let label = columns.iter().position(|column| column.heading.eq_ignore_ascii_case("name")).unwrap_or(0);
+        let place = |cell: &Filled| columns.binary_search_by_key(&cell.column, |column| column.number).ok();
+        body.retain_mut(|line| {
+            line.cells.retain(|cell| place(cell).is_some());
+            !line.cells.is_empty()
+        });
+        let mut body = without_totals_and_notes(body, columns[label].number, columns.len());
+        if body.len() * columns.len() > MOST_PLACES {
             return Err(too_large(&name, "2,000,000 cells, counting blank ones"));
         }
-        let label = headings.iter().position(|heading| heading.eq_ignore_ascii_case("name")).unwrap_or(0);
-        let place = |cell: &Filled| columns.binary_search(&cell.column).ok().filter(|_| !cell::is_blank(&cell.text));
-        let figures = body.iter().flat_map(|line| &line.cells).filter(|cell| place(cell).is_some_and(|at| at != label));
-        let marks = decimal_marks(figures);
+        body.iter_mut().for_each(|line| line.cells.retain(|cell| !cell::is_blank(&cell.text)));
+        let figures = || body.iter().flat_map(|line| &line.cells).filter(|cell| place(cell) != Some(label));
+        let numbers = Numbers::of(figures(), separator);
 
-        let mut sheet = Self { name, heading_row: header.number, headings, rows: Vec::with_capacity(body.len()) };
+        let mut rows = Vec::with_capacity(body.len());
         for line in body {
             let mut cells = vec![None; columns.len()];
             for filled in line.cells {
                 let Some(at) = place(&filled) else { continue };
-                sheet.check_cell(line.number, at, &filled, (at != label).then_some(marks))?;
-                let marks = if filled.stored == Stored::Number { DecimalMarks::default() } else { marks };
-                let meaning = if at == label { Meaning::Text } else { cell::meaning(&filled.text, marks) };
+                let meaning = match (columns[at].flaw, filled.stored) {
+                    (Some(flaw), _) | (_, Stored::Flawed(flaw)) => Meaning::Flawed(flaw),
+                    _ if at == label => Meaning::Text,
+                    (_, Stored::Number) => cell::read(&filled.text),
+                    (_, Stored::Text) => numbers.meaning(&filled),
+                };
                 cells[at] = Some(Cell { text: filled.text, meaning });
             }
             let label = cells[label].as_ref().map_or_else(|| format!("row {}", line.number), |cell| cell.text.clone());
-            sheet.rows.push(Row { number: line.number, label, cells });
+            rows.push(Row { number: line.number, label, cells });
         }
-        sheet.check_written_dates().map(|()| sheet)
+        for (at, column) in columns.iter().enumerate() {
+            let mut cells: Vec<&mut Cell> = rows.iter_mut().filter_map(|row| row.cells[at].as_mut()).collect();
+            flaws::mark_in_column(&column.heading, at == label, &mut cells);
+        }
+        let dated_heading = columns.iter().position(|it| it.flaw == Some(Flaw::DatedHeading) || is_date(&it.heading));
+        let headings = columns.into_iter().map(|column| column.heading).collect();
+        Ok(Self { name, heading_row: header.number, headings, label, dated_heading, rows })
+    }
+
+    /// The same, with these headings for those columns.
+    pub(crate) fn with_headings(&self, headings: Vec<(usize, String)>) -> Self {
+        let mut sheet = self.clone();
+        headings.into_iter().for_each(|(column, heading)| sheet.headings[column] = heading);
+        sheet
     }
 
     /// Such as `units.csv, row 4, column Save`.
@@ -103,109 +147,63 @@ impl Sheet {
         format!("{}, row {row}, column {}", self.name, self.headings[column])
     }
 
-    /// `marks` is None for a label, which is never a number.
-    fn check_cell(&self, row: usize, column: usize, cell: &Filled, marks: Option<DecimalMarks>) -> Result<()> {
-        let (place, text) = (|| self.place(row, column), &cell.text);
-        let numeral = || Numeral::of(cell::without_inches(text)).filter(|_| text.contains(','));
-        match cell.stored {
-            Stored::Date => Err(turned_into_a_date(&place(), text)),
-            Stored::Formula => Err(Fault::new(format!("{}: this formula has no stored value", place()))
-                .help("open the workbook in a spreadsheet program, and save it again")),
-            _ if marks.is_some_and(|marks| numeral().is_some_and(|numeral| numeral.is_ambiguous(marks))) => {
-                let [thousands, decimal] = ["", "."].map(|mark| text.replace(',', mark));
-                Err(Fault::new(format!("{}: the comma in {text} could be a decimal comma or part thousands", place()))
-                    .help(format!("write it as {thousands} or as {decimal}")))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// A text file does not say which cells were dates, but one among numbers, dice or ranges was not meant.
-    fn check_written_dates(&self) -> Result<()> {
-        for column in 0..self.headings.len() {
-            let cells = self.rows.iter().filter_map(|row| Some((row.number, row.cells[column].as_ref()?)));
-            let is_figure = |cell: &Cell| !matches!(cell.meaning, Meaning::Text) || is_range(&cell.text);
-            if let Some((row, date)) = cells.clone().find(|(_, cell)| is_date(&cell.text))
-                && cells.clone().any(|(_, cell)| is_figure(cell))
-            {
-                return Err(turned_into_a_date(&self.place(row, column), &date.text));
-            }
-        }
-        Ok(())
+    /// Why a cell cannot be read, if it cannot.
+    pub(crate) fn fault(&self, row: &Row, column: usize) -> Option<Fault> {
+        let Cell { text, meaning: Meaning::Flawed(flaw) } = row.cells.get(column)?.as_ref()? else { return None };
+        Some(flaw.fault(&self.place(row.number, column), text))
     }
 }
 
-fn is_range(text: &str) -> bool {
-    text.split_once(['-', '–']).is_some_and(|(low, high)| [low, high].iter().all(|end| end.parse::<u32>().is_ok()))
+/// Whether a heading in the line above is merged down into this one.
+fn is_below_merged_heading(grid: &Grid, at: usize) -> bool {
+    let Some(above) = at.checked_sub(1).map(|above| &grid.lines[above]) else { return false };
+    let is_heading = |merge: &Block| above.cells.iter().take(1).any(|cell| cell.column == merge.left());
+    let mut merges = grid.merges.iter().filter(|merge| merge.top() == above.number && is_heading(merge));
+    merges.any(|merge| merge.rows.contains(&grid.lines[at].number))
 }
 
-fn turned_into_a_date(place: &str, text: &str) -> Fault {
-    Fault::new(format!("{place}: the spreadsheet has turned this cell into a date or a time, {text}"))
-        .help("it does that to entries such as 1-3, 1/2 and 3:1; format the column as text, and type the cell again")
+/// Headings may take two rows, with the first column's merged over both.
+fn lowest_heading_line(grid: &Grid, at: usize) -> usize {
+    at + usize::from(at + 1 < grid.lines.len() && is_below_merged_heading(grid, at + 1))
 }
 
-/// The fullest of the lines of words that stand above the first row with figures, and the first of equals. Titles
-/// fill half a row at most. Where the headings are themselves figures, it is the first line of the table.
-fn heading_line(lines: &[Line]) -> usize {
-    let opening = || lines.iter().enumerate().take(OPENING_LINES);
-    let most = opening().map(|(_, line)| line.cells.len()).max().unwrap_or(0);
-    let is_word = |cell: &Filled| matches!(cell::meaning(&cell.text, DecimalMarks::default()), Meaning::Text);
-    let is_words = |(_, line): &(usize, &Line)| line.cells.iter().all(is_word);
-    let fullness = |(_, line): &(usize, &Line)| std::cmp::Reverse(line.cells.len());
-    let well_filled = opening().filter(|(_, line)| 2 * line.cells.len() > most);
-    // A line such as `Version, 3` above a narrow table is not yet a row.
-    let is_detail = |line: &Line| most > 2 && line.cells[0].column == 0 && line.cells.len() + 1 < most.max(4);
-    let mut table = well_filled.skip_while(|line| !is_words(line) && is_detail(line.1));
-    table.clone().take_while(is_words).min_by_key(fullness).or_else(|| table.next()).map_or(0, |(at, _)| at)
+struct Column {
+    /// From 0.
+    number: usize,
+    heading: String,
+    flaw: Option<Flaw>,
 }
 
-/// Not so a row of dashes, the headings again, or the fence that ends a table copied from Markdown.
-fn holds_data(line: &Line, header: &Line) -> bool {
-    let texts = || line.cells.iter().map(|cell| cell.text.as_str());
-    !(texts().all(|text| cell::is_blank(text) || text == "```")
-        || texts().eq(header.cells.iter().map(|cell| &cell.text)))
-}
-
-fn is_total(line: &Line) -> bool {
-    let is_word = |text: &str| ["total", "totals", "grand total", "sum"].iter().any(|it| it.eq_ignore_ascii_case(text));
-    let mut words = line.cells.iter().filter(|cell| Numeral::of(&cell.text).is_none() && !cell::is_blank(&cell.text));
-    words.next().is_some_and(|cell| is_word(cell.text.trim_end_matches(':'))) && words.next().is_none()
-}
-
-/// The columns that count, with their headings. The last of `top` is the line of headings.
-fn columns(name: &str, top: &[Line], body: &[Line]) -> Result<(Vec<usize>, Vec<String>)> {
-    let tidy = |cell: &Filled| cell.text.split_whitespace().collect::<Vec<_>>().join(" ");
+/// The columns that count. The last of `top` is the line of headings.
+fn columns(top: &[Line], body: &[Line]) -> Vec<Column> {
+    let column = |cell: &Filled| Column {
+        number: cell.column,
+        heading: cell.text.split_whitespace().collect::<Vec<_>>().join(" "),
+        flaw: (cell.stored == Stored::Flawed(Flaw::Date)).then_some(Flaw::DatedHeading),
+    };
     let (header, above) = (&top[top.len() - 1], top.iter().nth_back(1));
-    if let Some(date) = header.cells.iter().find(|cell| cell.stored == Stored::Date) {
-        let place = format!("{name}, row {}, column {}", header.number, letters(date.column));
-        return Err(turned_into_a_date(&place, &date.text));
-    }
-    let mut found: Vec<_> = header.cells.iter().map(|cell| (cell.column, tidy(cell))).collect();
-    let has_data = |column: usize| body.iter().any(|line| line.cells.iter().any(|cell| cell.column == column));
-    let lacks = |found: &[(usize, String)], column| found.iter().all(|(known, _)| *known != column) && has_data(column);
+    let mut found: Vec<Column> = header.cells.iter().map(column).collect();
+    let mut unheaded = vec![false; MOST_COLUMNS];
+    body.iter().flat_map(|line| &line.cells).for_each(|cell| unheaded[cell.column] = true);
+    header.cells.iter().for_each(|cell| unheaded[cell.column] = false);
     // A heading that is merged over two rows is stored in the upper one.
     for cell in above.iter().filter(|line| line.number + 1 == header.number).flat_map(|line| &line.cells) {
-        found.extend(lacks(&found, cell.column).then(|| (cell.column, tidy(cell))));
+        found.extend(std::mem::take(&mut unheaded[cell.column]).then(|| column(cell)));
     }
     // The corner of a table is often left empty above its labels.
     if let Some(corner) = header.cells[0].column.checked_sub(1)
-        && lacks(&found, corner)
-        && !found.iter().any(|(_, heading)| heading.eq_ignore_ascii_case("name"))
+        && unheaded[corner]
+        && !found.iter().any(|column| column.heading.eq_ignore_ascii_case("name"))
     {
-        found.push((corner, "Name".to_owned()));
+        found.push(Column { number: corner, heading: "Name".to_owned(), flaw: None });
     }
-    found.sort();
-    for (at, (column, heading)) in found.iter().enumerate() {
-        if let Some((earlier, _)) = found[..at].iter().find(|(_, other)| other == heading) {
-            let [earlier, later] = [*earlier, *column].map(letters);
-            return Err(Fault::new(format!(
-                "{name}, row {}: columns {earlier} and {later} both have the heading {heading}",
-                header.number
-            ))
-            .help("each column needs a heading of its own, in one row above the data"));
+    found.sort_by_key(|column| column.number);
+    for at in 0..found.len() {
+        if found.iter().filter(|other| other.heading == found[at].heading).count() > 1 {
+            found[at].flaw = Some(Flaw::RepeatedHeading);
         }
     }
-    Ok(found.into_iter().unzip())
+    found
 }
 
 /// A stray separator or quote mark would otherwise move cells to other columns, or swallow rows, with no sign of it.
@@ -228,11 +226,40 @@ fn check_fields(name: &str, line: &Line, header: &Line, separator: char) -> Resu
     Ok(())
 }
 
-fn decimal_marks<'a>(cells: impl Iterator<Item = &'a Filled>) -> DecimalMarks {
-    let typed = cells.filter(|cell| cell.stored == Stored::Text && cell.text.contains(['.', ',']));
-    let evidence = typed.filter_map(|cell| Some(Numeral::of(cell::without_inches(&cell.text))?.evidence()));
-    evidence.fold(DecimalMarks::default(), |all, one| DecimalMarks {
-        point: all.point | one.point,
-        comma: all.comma | one.comma,
-    })
+/// What a file shows of how its numbers are written.
+struct Numbers {
+    marks: DecimalMarks,
+    /// Spreadsheets write those where the comma is decimal, and the point parts thousands.
+    has_semicolons: bool,
+    has_commas: bool,
+    /// By column, whether it holds a whole number of three digits or more.
+    has_hundreds: Vec<bool>,
+}
+
+impl Numbers {
+    fn of<'a>(cells: impl Iterator<Item = &'a Filled>, separator: Option<char>) -> Self {
+        let (mut marks, mut has_hundreds) = (DecimalMarks::default(), vec![false; MOST_COLUMNS]);
+        for cell in cells {
+            has_hundreds[cell.column] |= cell.text.parse::<u32>().is_ok_and(|whole| whole >= 100);
+            if cell.stored == Stored::Text
+                && cell.text.contains(['.', ','])
+                && let Some(numeral) = Numeral::of(cell::without_inches(&cell.text))
+            {
+                let evidence = numeral.evidence();
+                marks = DecimalMarks { point: marks.point | evidence.point, comma: marks.comma | evidence.comma };
+            }
+        }
+        Self { marks, has_semicolons: separator == Some(';'), has_commas: separator == Some(','), has_hundreds }
+    }
+
+    /// A point is decimal, unless the file says otherwise or gives cause for doubt.
+    fn meaning(&self, cell: &Filled) -> Meaning {
+        let is_doubtful =
+            self.has_semicolons || (self.has_hundreds[cell.column] && (cell.text.ends_with('0') || !self.has_commas));
+        let numeral = || Numeral::of(cell::without_inches(&cell.text));
+        if is_doubtful && numeral().is_some_and(|numeral| numeral.is_ambiguous(self.marks)) {
+            return Meaning::Flawed(Flaw::Thousands);
+        }
+        cell::meaning(&cell.text, self.marks)
+    }
 }

@@ -1,16 +1,19 @@
-//! xlsx and ods, read with `calamine`.
+//! A workbook's tabs. `calamine` reads xlsx.
 
 use std::io::Cursor;
 
-use calamine::{Data, DataRef, Ods, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
+use super::block::Block;
+use super::flaws::Flaw;
 use super::grid::{Grid, Stored};
-use super::unpacking::{Format, checked_format};
+use super::ods;
+use super::unpacking::{Format, checked_format, damaged};
 use crate::diagnostic::{Fault, Result, nearest};
 
 enum Book<'a> {
-    Xlsx(Box<Xlsx<Cursor<&'a [u8]>>>),
-    Ods(Box<Ods<Cursor<&'a [u8]>>>),
+    Xlsx { book: Box<Xlsx<Cursor<&'a [u8]>>>, uncalculated: bool },
+    Ods { bytes: &'a [u8], tabs: Vec<ods::Tab> },
 }
 
 pub(super) struct Workbook<'a> {
@@ -18,15 +21,13 @@ pub(super) struct Workbook<'a> {
     book: Book<'a>,
 }
 
-pub(super) fn damaged(name: &str, error: impl std::fmt::Display) -> Fault {
-    Fault::new(format!("cannot read {name} as a workbook: {error}"))
-        .help("save it again as xlsx, ods or CSV, with no password")
-}
-
 pub(super) fn open<'a>(name: &'a str, bytes: &'a [u8]) -> Result<Workbook<'a>> {
     let book = match checked_format(name, bytes)? {
-        Format::Xlsx => Book::Xlsx(Box::new(Xlsx::new(Cursor::new(bytes)).map_err(|error| damaged(name, error))?)),
-        Format::Ods => Book::Ods(Box::new(Ods::new(Cursor::new(bytes)).map_err(|error| damaged(name, error))?)),
+        Format::Xlsx { uncalculated } => {
+            let book = Xlsx::new(Cursor::new(bytes)).map_err(|error| damaged(name, error))?;
+            Book::Xlsx { book: Box::new(book), uncalculated }
+        }
+        Format::Ods => Book::Ods { bytes, tabs: ods::read(name, bytes, None)? },
     };
     Ok(Workbook { name, book })
 }
@@ -34,12 +35,13 @@ pub(super) fn open<'a>(name: &'a str, bytes: &'a [u8]) -> Result<Workbook<'a>> {
 impl Workbook<'_> {
     /// Each with whether it is visible.
     fn all_tabs(&self) -> Vec<(String, bool)> {
-        let tabs = match &self.book {
-            Book::Xlsx(book) => book.sheets_metadata(),
-            Book::Ods(book) => book.sheets_metadata(),
-        };
-        let tabs = tabs.iter().filter(|tab| tab.typ == SheetType::WorkSheet);
-        tabs.map(|tab| (tab.name.clone(), tab.visible == SheetVisible::Visible)).collect()
+        match &self.book {
+            Book::Xlsx { book, .. } => {
+                let tabs = book.sheets_metadata().iter().filter(|tab| tab.typ == SheetType::WorkSheet);
+                tabs.map(|tab| (tab.name.clone(), tab.visible == SheetVisible::Visible)).collect()
+            }
+            Book::Ods { tabs, .. } => tabs.iter().map(|tab| (tab.name.clone(), tab.visible)).collect(),
+        }
     }
 
     /// The visible ones that hold data.
@@ -51,9 +53,14 @@ impl Workbook<'_> {
         tabs.retain(|(_, visible)| *visible);
         let mut holding_data = Vec::new();
         for (tab, _) in tabs {
-            let mut grid = Grid::new(self.name.to_owned(), None);
-            self.fill(&tab, &mut grid, 1)?;
-            holding_data.extend((!grid.lines.is_empty()).then_some(tab));
+            let holds_data = match &mut self.book {
+                Book::Xlsx { book, .. } => {
+                    let mut grid = Grid::new(self.name.to_owned(), None);
+                    fill(book, &tab, false, &mut grid, 1).map(|()| !grid.lines.is_empty())?
+                }
+                Book::Ods { tabs, .. } => tabs.iter().any(|it| it.name == tab && it.holds_data),
+            };
+            holding_data.extend(holds_data.then_some(tab));
         }
         Ok(holding_data)
     }
@@ -87,40 +94,42 @@ impl Workbook<'_> {
             }
         };
         let mut grid = Grid::new(if wanted.is_some() { format!("{name}, tab {tab}") } else { name.to_owned() }, None);
-        self.fill(&tab, &mut grid, usize::MAX)?;
+        match &mut self.book {
+            Book::Xlsx { book, uncalculated } => {
+                fill(book, &tab, *uncalculated, &mut grid, usize::MAX)?;
+                let merges = book.merge_cells_by_sheet_name(&tab).map_err(|error| damaged(name, error))?;
+                grid.merges.extend(merges.iter().map(|merge| Block {
+                    rows: (merge.start.0 as usize).saturating_add(1)..=(merge.end.0 as usize).saturating_add(1),
+                    columns: merge.start.1 as usize..=merge.end.1 as usize,
+                }));
+            }
+            Book::Ods { bytes, .. } => drop(ods::read(name, bytes, Some((&tab, &mut grid)))?),
+        }
         Ok(grid)
     }
+}
 
-    /// Stops once `grid` has `enough` lines.
-    fn fill(&mut self, tab: &str, grid: &mut Grid, enough: usize) -> Result<()> {
-        let name = self.name;
-        match &mut self.book {
-            Book::Xlsx(book) => {
-                let mut cells = book.worksheet_cells_reader(tab).map_err(|error| damaged(name, error))?;
-                while grid.lines.len() < enough
-                    && let Some(cell) = cells.next_cell_with_formula_metadata().map_err(|error| damaged(name, error))?
-                {
-                    let (row, column) = ((cell.pos.0 as usize).saturating_add(1), cell.pos.1 as usize);
-                    match cell.value {
-                        DataRef::Empty if cell.formula.is_some() => grid.add(row, column, "=", Stored::Formula)?,
-                        DataRef::SharedString(text) => grid.add(row, column, text, Stored::Text)?,
-                        value => add(grid, row, column, &value.into())?,
-                    }
-                }
+/// Stops once `grid` has `enough` lines.
+fn fill(book: &mut Xlsx<Cursor<&[u8]>>, tab: &str, uncalculated: bool, grid: &mut Grid, enough: usize) -> Result<()> {
+    let mut cells = book.worksheet_cells_reader(tab).map_err(|error| damaged(&grid.name, error))?;
+    while grid.lines.len() < enough
+        && let Some(cell) = cells.next_cell_with_formula_metadata().map_err(|error| damaged(&grid.name, error))?
+    {
+        let (row, column) = ((cell.pos.0 as usize).saturating_add(1), cell.pos.1 as usize);
+        let is_placeholder = match cell.value {
+            DataRef::Empty => true,
+            DataRef::Int(0) | DataRef::Float(0.0) => uncalculated,
+            _ => false,
+        };
+        match cell.value {
+            _ if is_placeholder && cell.formula.is_some() => {
+                grid.add(row, column, "=", Stored::Flawed(Flaw::Uncalculated))?;
             }
-            Book::Ods(book) => {
-                let range = book.worksheet_range(tab).map_err(|error| damaged(name, error))?;
-                let (top, left) = range.start().unwrap_or_default();
-                for (row, column, value) in range.used_cells() {
-                    if grid.lines.len() >= enough {
-                        break;
-                    }
-                    add(grid, top as usize + row + 1, left as usize + column, value)?;
-                }
-            }
+            DataRef::SharedString(text) => grid.add(row, column, text, Stored::Text)?,
+            value => add(grid, row, column, &value.into())?,
         }
-        Ok(())
     }
+    Ok(())
 }
 
 fn add(grid: &mut Grid, row: usize, column: usize, value: &Data) -> Result<()> {
@@ -128,16 +137,18 @@ fn add(grid: &mut Grid, row: usize, column: usize, value: &Data) -> Result<()> {
         Data::Empty => return Ok(()),
         Data::String(text) => return grid.add(row, column, text, Stored::Text),
         Data::Int(whole) => (whole.to_string(), Stored::Number),
-        // A spreadsheet shows 15 digits, and the rest is the error of its floats: 0.1 + 0.2 is 0.3.
-        Data::Float(float) => (format!("{float:.14e}").parse().unwrap_or(*float).to_string(), Stored::Number),
+        Data::Float(float) => Stored::float(*float),
         Data::Bool(truth) => (truth.to_string().to_uppercase(), Stored::Text),
-        Data::Error(error) => (error.to_string(), Stored::Text),
+        Data::Error(error) => (error.to_string(), Stored::Flawed(Flaw::Failed)),
         Data::DateTime(date) => {
             let (year, month, day, hour, minute, ..) = date.to_ymd_hms_milli();
             let is_time = date.is_duration() || date.as_f64() < 1.0;
-            (if is_time { format!("{hour}:{minute:02}") } else { format!("{year}-{month:02}-{day:02}") }, Stored::Date)
+            (
+                if is_time { format!("{hour}:{minute:02}") } else { format!("{year}-{month:02}-{day:02}") },
+                Stored::Flawed(Flaw::Date),
+            )
         }
-        Data::DateTimeIso(text) | Data::DurationIso(text) => (text.clone(), Stored::Date),
+        Data::DateTimeIso(text) | Data::DurationIso(text) => (text.clone(), Stored::Flawed(Flaw::Date)),
     };
     grid.add(row, column, &text, stored)
 }

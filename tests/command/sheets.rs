@@ -79,3 +79,62 @@ fn a_cheaper_unit_fails_the_cookbooks_check_and_shows_in_a_diff() {
     assert_mentions(&run_among(&files, &["check", "new"]).out, &["favourite against every other", "Iron knights"]);
     assert_mentions(&run_among(&files, &["diff", "old", "new"]).out, &["Began to fail"]);
 }
+
+fn case(name: &str) -> String {
+    format!("{}/tests/cases/sheets/{name}", env!("CARGO_MANIFEST_DIR"))
+}
+
+#[test]
+fn what_cannot_be_read_is_refused() {
+    let list = std::fs::read_to_string(case("refused.tsv")).unwrap();
+    for (script, mention) in list.lines().skip(1).map(|line| line.split_once('\t').unwrap()) {
+        let ran = run(&[&script.replace("sheet(\"", &format!("sheet(\"{}", case(""))), "--format", "json"]);
+        assert_eq!(ran.status, Some(2), "{script}");
+        assert_mentions(&ran.out, &[mention]);
+    }
+}
+
+#[test]
+fn a_bad_cell_is_an_error_only_where_it_is_read() {
+    for cell in ["2-Jan", "03-avr.", "1:01", "02:01:00 AM", "01/02/26", "1e999", "#REF!", "1.200"] {
+        let sheet = format!("Name;Points;Odd\nRifle;10;{cell}\n");
+        let read = |script: &str| {
+            let script = format!("r = sheet(\"units.csv\", defaults: {{Odd: 0}})[1]\ncheck {script}");
+            checked(sheet.as_bytes(), &script)
+        };
+        assert_eq!(read("r.Points == 10 and has(r, \"odd\") and with(r, Odd: 1).Odd == 1").status, Some(0), "{cell}");
+        for script in ["r.Odd in 0", "(r + {x: 1}).odd in 0", "len(values(r)) > 0", "r in {Odd: 0}"] {
+            assert_mentions(&read(script).err.replace("\n  │", ""), &["row 2, column Odd"]);
+        }
+    }
+}
+
+#[test]
+fn totals_and_notes_are_no_rows() {
+    for rest in [
+        "A,10\nB,20\nInfantry total,30\nTotal War,5\nTOTAL:,35\nBudget,100\n",
+        "A,10,,Budget,100\nB,20,,Spent,35\nC,5\n,35\n",
+        "A,10\nB,20\nC,5\n\nPrices as of June\n",
+    ] {
+        let script = "check [r.Points for r in sheet(\"units.csv\")] == [10, 20, 5]";
+        let ran = checked(format!("Name,Points,,,\n{rest}").as_bytes(), script);
+        assert_eq!(ran.status, Some(0), "{rest}{}{}", ran.out, ran.err);
+    }
+}
+
+#[test]
+fn finding_every_row_by_its_label_takes_little_work() {
+    let rows: String = (1..=10_000).map(|n| format!("unit {n},{n}\n")).collect();
+    let script = "units = sheet(\"units.csv\")\ncheck sum([units[u.Name].Points for u in units]) == 50005000";
+    let sheet = format!("Name,Points\n{rows}");
+    let files = [("units.csv", sheet.as_bytes()), ("rules.odds", script.as_bytes())];
+    assert_eq!(run_among(&files, &["check", "rules.odds", "--effort", "0.05"]).out, "1 passed, 0 failed\n");
+}
+
+#[test]
+fn excel_is_kept_from_making_dates_of_labels() {
+    let table = run(&[r#"table x in ["1-3", "1/2", "2:1", "4", "d6"]: 1"#, "--format", "excel"]).out;
+    assert_mentions(&table, &[r#""=""1-3""",1"#, r#""=""1/2""",1"#, r#""=""2:1""",1"#, "\n4,1", "\nd6,1"]);
+    let script = r#"check [r.x for r in sheet("units.csv")] == ["1-3", "1/2", "2:1", "4", "d6"]"#;
+    assert_eq!(checked(table.as_bytes(), script).status, Some(0));
+}

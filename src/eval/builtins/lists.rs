@@ -48,8 +48,8 @@ pub(super) static ENTRIES: &[Entry] = &[
         examples: &["keys({shoot: d8, armour: 3+})"],
         params: &["record"],
         run: Some(&Native::new("keys", &[Outcome], |call, cx| {
-            let names = record(call, cx)?.names().zip(0..);
-            Ok(Value::list(names.map(|(name, place)| Value::text(name.as_str(), place)).collect()))
+            let names = record(call, cx)?.cells().zip(0..);
+            Ok(Value::list(names.map(|((name, _), place)| Value::text(name, place)).collect()))
         })),
     },
     Entry {
@@ -60,7 +60,7 @@ pub(super) static ENTRIES: &[Entry] = &[
         examples: &["sum(values({hits: 2, crits: 1}))"],
         params: &["record"],
         run: Some(&Native::new("values", &[Outcome], |call, cx| {
-            record(call, cx).map(|_| Value::list(call.args[0].parts().cloned().collect()))
+            record(call, cx)?.cells().map(|(_, value)| value.cloned()).collect::<Result<_>>().map(Value::list)
         })),
     },
     Entry {
@@ -71,7 +71,7 @@ pub(super) static ENTRIES: &[Entry] = &[
         examples: &[r#"has({Save: 3+}, "save")"#],
         params: &["record", "field"],
         run: Some(&Native::new("has", &[Outcome], |call, cx| match &call.args[1] {
-            Value::Text(name) => Ok(Value::Truth(record(call, cx)?.place_of(&name.text)?.is_some())),
+            Value::Text(name) => Ok(Value::Truth(record(call, cx)?.has(&name.text)?)),
             other => Err(other.unfit("a field's name", "a text in quotes")),
         })),
     },
@@ -188,7 +188,11 @@ fn likely_order(a: &Value, b: &Value) -> Ordering {
     let kind = |rank: &Value| [matches!(rank, Value::Text(_)), matches!(rank, Value::Target(_)), rank.is_numeric()];
     match (a, b) {
         (Value::Int(a), Value::Int(b)) => a.cmp(b),
-        (Value::Text(a), Value::Text(b)) => a.text.to_lowercase().cmp(&b.text.to_lowercase()),
+        (Value::Text(a), Value::Text(b)) => {
+            // A row's label is a text even where it is a number.
+            let [x, y] = [a, b].map(|it| it.text.parse().ok().filter(|n: &f64| n.is_finite()).unwrap_or(f64::INFINITY));
+            x.total_cmp(&y).then_with(|| a.text.to_lowercase().cmp(&b.text.to_lowercase()))
+        }
         (Value::Target(a), Value::Target(b)) => likely_order(&a.threshold, &b.threshold),
         (Value::List(a), Value::List(b)) => {
             let differing = a.items.iter().zip(&b.items).map(|(a, b)| likely_order(a, b)).find(|order| order.is_ne());

@@ -11,7 +11,9 @@ mod play;
 pub(super) mod pools;
 mod queries;
 mod readers;
+mod rosters;
 pub(super) mod sheets;
+mod texts;
 mod what_if;
 
 pub(super) use calling::{Plan, arguments, no_such_argument};
@@ -56,7 +58,9 @@ pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
         what_if::ENTRIES,
         plain::ENTRIES,
         lists::ENTRIES,
+        texts::ENTRIES,
         sheets::ENTRIES,
+        rosters::ENTRIES,
     ]
     .into_iter()
     .flatten()

@@ -21,6 +21,7 @@ pub(super) static ENTRIES: &[Entry] = &[
         examples: &["mean(keep(5d6, 4+))", "mean(highest(keep(6d10, 7-), 2))"],
         params: &["p", "faces"],
         run: Some(&Native::new("keep", &[Ending, Any], |call, cx| {
+            faces::refuse_words(&call.args[0], &call.args[1], call.span)?;
             pick(call, Pick::Showing(faces::checked(call.args[1].clone(), cx)?), 1, cx)
         })),
     },
@@ -107,7 +108,9 @@ fn cards(call: Call, cx: &mut Context) -> Result<Vec<Value>> {
     }
     let cards = deck.items("what is dealt from")?;
     cx.budget.spend(100 * cards.len() as u64)?;
-    if deck.has_dice() || cards.iter().any(|card| matches!(card, Value::Target(_))) {
+    // A row of a sheet is never added up whole, so its dice can wait until their field is read.
+    let is_row = |card: &Value| matches!(card, Value::Record(card) if card.origin.is_some());
+    if cards.iter().any(|card| (card.has_dice() && !is_row(card)) || matches!(card, Value::Target(_))) {
         return Err(Fault::new("what is dealt must be plain values, not dice or targets")
             .help("deal their places instead: { roll i = deal(1..len(bag), 2); bag[i[1]] + bag[i[2]] }"));
     }

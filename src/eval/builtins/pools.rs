@@ -142,6 +142,7 @@ fn reroll(call: Call, cx: &mut Context) -> Result<Value> {
     let Some(up_to) = call.args[3].given().filter(|up_to| times > 0 && !matches!(up_to, Value::Function(_))) else {
         return reroll_each(call, Some(times), cx);
     };
+    faces::refuse_words(&call.args[0], &call.args[1], call.span)?;
     let (faces, up_to) = (faces::checked(call.args[1].clone(), cx)?, up_to.natural("`up_to`")?);
     let pool = match dice_of(call, cx)? {
         Err(rule) => return Ok(rule),
@@ -160,6 +161,7 @@ fn joined_too_soon(call: Call) -> Fault {
 }
 
 fn reroll_each(call: Call, times: Option<u64>, cx: &mut Context) -> Result<Value> {
+    faces::refuse_words(&call.args[0], &call.args[1], call.span)?;
     let faces = faces::checked(call.args[1].clone(), cx)?;
     rebuild(
         call,
@@ -180,6 +182,7 @@ fn reroll_each(call: Call, times: Option<u64>, cx: &mut Context) -> Result<Value
 }
 
 fn explode(call: Call, cx: &mut Context) -> Result<Value> {
+    faces::refuse_words(&call.args[0], &call.args[1], call.span)?;
     let faces = call.args[1].given().map(|faces| faces::checked(faces.clone(), cx)).transpose()?;
     let times = call.args[2].given().map(|times| times.natural("`times`")).transpose()?;
     rebuild(

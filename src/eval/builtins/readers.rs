@@ -25,6 +25,7 @@ pub(super) static ENTRIES: &[Entry] = &[
         examples: &["P(count(5d10, 8+) >= 2)"],
         params: &["p", "faces"],
         run: Some(&Native::new("count", &[Ending, Any], |call, cx| {
+            faces::refuse_words(&call.args[0], &call.args[1], call.span)?;
             ask(call, Question::Count(faces::checked(call.args[1].clone(), cx)?), cx)
         })),
     },

@@ -81,6 +81,12 @@ impl<'a> Compiler<'a> {
                 .iter()
                 .map(|arm| arm.pattern.as_ref().map(|pattern| this.expr(pattern)).transpose())
                 .collect::<Result<Vec<_>>>()?;
+            for pattern in patterns.iter().flatten().filter(|_| whole_numbers) {
+                pattern
+                    .as_constant()
+                    .map_or(Ok(()), crate::model::faces::spells_numbers)
+                    .map_err(|it| it.at(pattern.span))?;
+            }
             this.warn_of_covered_arms(whole_numbers, arms, &patterns);
             let start = this.uses.len();
             let mut values = Vec::new();

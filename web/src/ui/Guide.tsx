@@ -19,6 +19,7 @@ const TABS = [
   [TUTORIAL, "Tutorial"],
   [COOKBOOK, "Cookbook"],
   ["docs/language.md", "Language"],
+  ["docs/sheets.md", "Sheets"],
 ] as const;
 
 /** The id of the last example that was tried. The next takes its place, unless it has been changed. */

@@ -34,7 +34,10 @@ function manual(): Record<string, string> {
   const pages = readdirSync(join(web, "../docs")).filter((page) => page.endsWith(".md") && !LEFT_OUT.includes(page));
   marked.use(gfmHeadingId(), { renderer: { image: () => "" } });
   const paths = ["examples/README.md", ...pages.map((page) => `docs/${page}`)];
-  return Object.fromEntries(paths.map((path) => [path, marked.parse(read("..", path), { async: false })]));
+  // A terminal's bars are too long for the Guide.
+  const narrowed = (html: string) =>
+    html.replace(/[█-▏]+$/gm, ({ length }) => `<span class="bar" style="width:${length / 3}ch"></span>`);
+  return Object.fromEntries(paths.map((path) => [path, narrowed(marked.parse(read("..", path), { async: false }))]));
 }
 
 /** The licences of the packages that the page carries. Those with the same words share one copy. */

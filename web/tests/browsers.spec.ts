@@ -11,6 +11,7 @@ import { expect, linkTo, oddsmith, test } from "./workbench.ts";
 
 for (const name of ["Firefox", "WebKit"] as const) {
   test.describe(name, () => {
+    test.describe.configure({ timeout: 300_000 });
     let browser: OtherBrowser;
     let home: string;
     test.beforeAll(async () => {

@@ -78,6 +78,15 @@ test("a sheet that is not UTF-8 is kept as its bytes", async ({ bench }) => {
   await expect(bench.page.getByRole("cell", { name: "Élite" })).toBeVisible();
 });
 
+test("a view outlasts the tab", async ({ bench, context }) => {
+  await bench.write("d4\n2d6");
+  await bench.button("At least", bench.row("2d6")).click();
+  const later = new Workbench(await context.newPage());
+  await later.visit();
+  await expect(later.button("At least", later.row("2d6"))).toHaveAttribute("aria-pressed", "true");
+  await expect(later.button("Exactly", later.row("d4"))).toHaveAttribute("aria-pressed", "true");
+});
+
 test("two tabs follow each other", async ({ bench, context }) => {
   await bench.write("mean(d4)");
   const other = new Workbench(await context.newPage());

@@ -13,8 +13,8 @@ use crate::files::{Folder, is_script};
 use crate::world::World;
 use crate::{host, links};
 
-/// Sheets are nearly always read before the work on them begins.
-const PATIENCE_MS: f64 = 400.0;
+/// Sheets are nearly always read before the work on them begins, but a slow phone needs time to get that far.
+const PATIENCE_MS: f64 = 3000.0;
 const DRAFT_PATIENCE_MS: f64 = 8000.0;
 
 pub fn of(world: &World, name: &str) -> Reads {

@@ -59,6 +59,15 @@ class Copies {
   }
 }
 
+/** Drops the records of documents that are gone. */
+export function forgetCopiesBut(docs: readonly Doc[]): void {
+  const ids = new Set(docs.map(({ id }) => id));
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+    for (const key of keys) if (!ids.has(key.slice(key.lastIndexOf(":") + 1))) localStorage.removeItem(key);
+  } catch {}
+}
+
 /** Files that a document was opened from, or downloaded as. */
 export const looseCopies = new Copies("loose");
 /** Files in a folder that the page saves into. */

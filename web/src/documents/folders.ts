@@ -17,7 +17,7 @@ import {
 } from "./document.ts";
 import { filesIn, type Picked } from "./incoming.ts";
 import { descends } from "./lineage.ts";
-import { add, change, documents, inTurn, isTaken, named, remove, withId } from "./shelf.ts";
+import { add, change, current, documents, inTurn, isTaken, named, open, remove, withId } from "./shelf.ts";
 import { database } from "./storage.ts";
 
 /** The parts of the File System Access API that only Chromium has. */
@@ -97,9 +97,10 @@ async function reconcile(folder: Folder, doc: Doc): Promise<void> {
   batch(() => {
     if (!sameContent(content, doc.content)) {
       if (isChanged) {
-        const mine = baseName(add(doc.name, doc.content).name);
+        const mine = add(doc.name, doc.content);
+        if (current.peek() === doc) open(mine);
         tell({
-          text: `${baseName(doc.name)} was changed on the disk too. This page's version is ${mine}.`,
+          text: `${baseName(doc.name)} was changed on the disk too. This page's version is ${baseName(mine.name)}.`,
           warning: true,
         });
       }
@@ -184,10 +185,13 @@ export async function closeFolder(folder: Folder): Promise<void> {
 export function deleteFileOf(doc: Doc): void {
   const folder = folderHolding(doc);
   if (!folder) return;
+  const before = folderCopies.of(doc);
   void attend(folder, async () => {
-    const [copy, file] = [folderCopies.of(doc), await fileAt(folder, doc.name)];
+    // A write that was already on its way may have gone under either name.
+    const copy = [folderCopies.of(doc), before].find((one) => one?.name === doc.name);
+    const file = await fileAt(folder, doc.name);
     await writeChanges(folder);
-    if (!file || named(doc.name) || copy?.name !== doc.name || copy.modified !== file.lastModified) return;
+    if (!file || named(doc.name) || copy?.modified !== file.lastModified) return;
     await (await parentOf(folder, doc.name, false)).removeEntry(baseName(doc.name));
   });
 }

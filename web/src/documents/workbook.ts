@@ -75,7 +75,9 @@ function xlsx(parts: Parts, wanted: WantedTabs): Uint8Array<ArrayBuffer> {
   };
   const book = parts.keep("xl/workbook.xml");
   const links = all(parts.keep("xl/_rels/workbook.xml.rels"), "Relationship");
-  keepChildren(book, ["workbookPr", "sheets"]);
+  keepChildren(book, ["workbookPr", "sheets", "calcPr"]);
+  // Its formulas may hold 0 for want of a value, which the engine must still be able to tell.
+  const isUncalculated = all(book, "calcPr").some((settings) => /^(1|true)$/.test(value(settings, "fullCalcOnLoad")));
   const tabs = chosen(all(book, "sheet"), wanted, (tab) => /hidden/i.test(value(tab, "state")));
   keepOnly(all(book, "sheet"), (tab) => tabs.includes(tab));
 
@@ -86,7 +88,7 @@ function xlsx(parts: Parts, wanted: WantedTabs): Uint8Array<ArrayBuffer> {
     for (const cell of all(sheet, "c")) {
       const [stored] = all(cell, "v");
       if (value(cell, "t") === "s") usedTexts.add(Number(stored?.textContent));
-      if (stored?.textContent) keepChildren(cell, ["v"]);
+      if (stored?.textContent && !(isUncalculated && Number(stored.textContent) === 0)) keepChildren(cell, ["v"]);
     }
   }
   if (parts.has("xl/styles.xml")) parts.keep("xl/styles.xml");

@@ -3,14 +3,16 @@
 import { batch, effect } from "@preact/signals";
 import { welcome } from "embedded";
 import { carried } from "../carried.ts";
+import { forgetCopiesBut } from "../documents/copies.ts";
 import { baseName, folderOf, fromStored, isCode } from "../documents/document.ts";
 import { followFolders } from "../documents/folders.ts";
 import { carriedParcel } from "../documents/handout.ts";
 import { isLink, LINK, PAGE, type Parcel, type Shared, unpack } from "../documents/link.ts";
 import { add, current, documents, folded, hasUnsavedWork, loadShelf, open, visit } from "../documents/shelf.ts";
+import { remembered } from "../documents/storage.ts";
 import { download } from "../documents/transfer.ts";
 import { settings } from "../engine/engines.ts";
-import { setLooks, validLooks } from "../engine/looks.ts";
+import { looks, setLooks, validLooks } from "../engine/looks.ts";
 import { messageOf, tell, warn } from "../notices.ts";
 import { askToPersist } from "./Keeping.tsx";
 import { validSettings } from "./Settings.tsx";
@@ -72,8 +74,21 @@ export function openExample(path: string): void {
   show(inside.length > 0 ? path : "cookbook", { files });
 }
 
+/** A stored document opens with the views that it had. */
+function rememberLooks(): void {
+  const stored = remembered<Record<string, unknown>>("localStorage", "looks", {});
+  for (const { id } of documents.peek()) setLooks(id, validLooks(stored.peek()[id]));
+  let last = looks.peek();
+  effect(() => {
+    if (looks.value !== last) stored.value = Object.fromEntries(looks.value);
+    last = looks.value;
+  });
+}
+
 export async function arrive(): Promise<void> {
   const unreadable = await loadShelf();
+  forgetCopiesBut(documents.peek());
+  rememberLooks();
   if (unreadable.length > 0) {
     tell({
       text: "Some stored work is damaged, or comes from a later version of the workbench. It has been left as it is.",

@@ -72,7 +72,7 @@ mod stack;
 mod syntax;
 
 pub use answer::{Answer, Datum, Distribution, Event, Status};
-pub use diagnostic::{Diagnostic, Fix, Place, Severity, Source};
+pub use diagnostic::{Diagnostic, Fix, Landmark, Place, Severity, Source};
 pub use host::{Files, MemoryCap, Progress, Threads, Watcher};
 pub use number::{Method, Number};
 pub use script::{Definition, Mentions, Session, with_room};

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use super::fault::Edit;
-use super::{Cause, Fault, Source, Sources, Span};
+use super::{Cause, Fault, Landmark, Source, Sources, Span};
 
 /// Whether a diagnostic stopped the script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +39,16 @@ impl Place {
         self.source.line_and_column(self.range.start).1
     }
 
+    /// How to find it in a `.docx`, where [`Self::line`] only counts paragraphs.
+    pub fn landmark(&self) -> Option<Landmark> {
+        self.source.landmark(&self.range)
+    }
+
+    /// As it prints, but with no column.
+    pub(crate) fn roughly(&self) -> String {
+        self.landmark().map_or_else(|| format!("{}:{}", self.file(), self.line()), |_| self.to_string())
+    }
+
     /// The text that it lies in.
     pub fn source(&self) -> &Source {
         &self.source
@@ -52,6 +62,15 @@ impl Place {
     /// What is written there.
     pub fn text(&self) -> &str {
         self.source.text().get(self.range.clone()).unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.landmark() {
+            Some(landmark) => write!(f, "{}, {landmark}", self.file()),
+            None => write!(f, "{}:{}:{}", self.file(), self.line(), self.column()),
+        }
     }
 }
 
@@ -201,7 +220,7 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(place) = self.place() {
-            write!(f, "{}:{}:{}: ", place.file(), place.line(), place.column())?;
+            write!(f, "{place}: ")?;
         }
         f.write_str(self.message())
     }

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::landmarks::{Landmark, Landmarks};
+
 /// A named text: a file, a line typed at the REPL, or a bundled library. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Source(Arc<Content>);
@@ -12,6 +14,7 @@ struct Content {
     name: String,
     text: String,
     line_starts: OnceLock<Vec<usize>>,
+    landmarks: Option<Landmarks>,
 }
 
 impl Source {
@@ -20,7 +23,21 @@ impl Source {
 
     /// `name` is what reports call the text. For a file it is the path, which `use` is relative to.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self(Arc::new(Content { name: name.into(), text: text.into(), line_starts: OnceLock::new() }))
+        Self(Arc::new(Content { name: name.into(), text: text.into(), line_starts: OnceLock::new(), landmarks: None }))
+    }
+
+    /// The words of a document whose author sees no lines.
+    pub(crate) fn with_landmarks(name: &str, text: String, landmarks: Landmarks) -> Self {
+        Self(Arc::new(Content {
+            name: name.to_owned(),
+            text,
+            line_starts: OnceLock::new(),
+            landmarks: Some(landmarks),
+        }))
+    }
+
+    pub(super) fn landmark(&self, range: &Range<usize>) -> Option<Landmark> {
+        self.0.landmarks.as_ref().map(|landmarks| landmarks.of(self.text(), range))
     }
 
     /// What reports call this text.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::{Serialize, Serializer};
 
 use super::judge;
-use crate::answer::Status;
-use crate::diagnostic::Place;
+use crate::answer::{Datum, Status};
+use crate::diagnostic::{Diagnostic, Place};
 use crate::render::Style;
 
 /// One check, claim or table cell.
@@ -29,6 +29,16 @@ impl<'a> Finding<'a> {
     /// The first number at fault, or else the whole figure or claim.
     pub fn place(self) -> &'a Place {
         self.inner.place()
+    }
+
+    /// The bytes of the whole figure, for a claim in a draft that includes no other file.
+    pub fn figure(self) -> Option<Range<usize>> {
+        if let judge::Finding::Claim(claim) = self.inner { Some(claim.figure.clone()) } else { None }
+    }
+
+    /// The true value, for a claim.
+    pub fn value(self) -> Option<&'a Datum> {
+        if let judge::Finding::Claim(claim) = self.inner { claim.value.as_ref() } else { None }
     }
 
     /// What is being checked, with the variables that tell it from its neighbours.
@@ -65,5 +75,33 @@ impl<'a> Finding<'a> {
 impl Serialize for Finding<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.inner.json(self.fixed).serialize(serializer)
+    }
+}
+
+/// A chance in print that no claim stands behind, or a table of them.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Untied {
+    /// The figure, or a table's first.
+    pub place: Place,
+    /// How many there are, if it is a table.
+    pub in_table: Option<usize>,
+}
+
+impl Untied {
+    /// It says how to tie it.
+    pub fn warning(&self) -> Diagnostic {
+        let (message, code) = match self.in_table {
+            Some(count) => (format!("nothing checks this table of {count} figures"), "table …"),
+            None => (format!("nothing checks this {}", self.place.text()), "P(…)"),
+        };
+        let (how, [open, close]) = match (self.place.landmark(), self.in_table) {
+            (Some(_), Some(_)) => ("select a word in it and add the comment", ["`", "`"]),
+            (Some(_), None) => ("select it and add the comment", ["`", "`"]),
+            (None, Some(_)) => ("above it, write", ["`<!-- ", " -->`"]),
+            (None, None) => ("after it, write", ["`<!-- ", " -->`"]),
+        };
+        let help = format!("{how} {open}odds: {code}{close},\nor {open}odds: skip{close} if it is no matter of dice");
+        Diagnostic::warning(message).at(self.place.clone()).with_help(help)
     }
 }

@@ -35,9 +35,13 @@ struct Assembler<'a> {
 }
 
 impl Assembled {
+    pub fn alone(draft: &Source) -> Self {
+        Self { whole: draft.clone(), parts: Vec::new(), entire: Vec::new() }
+    }
+
     /// A file that cannot be read leaves its directive as it stands, as mdBook does.
     pub fn of(draft: &Source, files: Option<&dyn Files>) -> Result<Self, Diagnostic> {
-        let alone = Self { whole: draft.clone(), parts: Vec::new(), entire: Vec::new() };
+        let alone = Self::alone(draft);
         let Some(files) = files else { return Ok(alone) };
         let mut assembler = Assembler { files, text: String::new(), parts: Vec::new(), entire: Vec::new() };
         assembler.add(draft, 0..draft.text().len(), 0)?;

@@ -1,4 +1,4 @@
-//! Rulebook drafts in Markdown: checking their figures, mending them, and filling them in.
+//! Rulebook drafts, in Markdown or `.docx`: checking their figures, mending them, and filling them in.
 //!
 //! ```
 //! use oddsmith::draft::Draft;
@@ -12,6 +12,7 @@
 //! assert_eq!(draft.markdown(&Style::default()), "A six comes up 20% of the time.\n");
 //! ```
 
+mod docx;
 mod doubts;
 mod filters;
 mod finding;
@@ -19,10 +20,12 @@ mod found;
 mod includes;
 mod judge;
 mod markdown;
+mod reader;
 mod reading;
 
+pub use docx::{Docx, MOST_BYTES as MOST_DOCX_BYTES, Tracking, refusal};
 pub use filters::{mdbook, pandoc};
-pub use finding::Finding;
+pub use finding::{Finding, Untied};
 pub use markdown::code_ranges;
 
 use crate::answer::Answer;
@@ -44,6 +47,7 @@ pub fn included(draft: &Source, files: &dyn Files) -> Vec<Source> {
 pub struct Draft {
     source: Source,
     reading: Reading,
+    docx: Option<Docx>,
 }
 
 impl Draft {
@@ -51,17 +55,23 @@ impl Draft {
     pub fn check(source: &Source, session: &mut Session, digits: Option<u32>) -> Self {
         let reading = match Assembled::of(source, session.files().as_deref()) {
             Ok(text) => {
-                let pieces = with_room(|| markdown::scan(text.whole.text()));
-                Reading::of_draft(text, &pieces, &MarkdownPen, session, digits)
+                let found = with_room(|| markdown::scan(text.whole.text()));
+                Reading::of_draft(text, found, &MarkdownPen, session, digits)
             }
             Err(error) => Reading::refused(error),
         };
-        Self { source: source.clone(), reading }
+        Self { source: source.clone(), reading, docx: None }
+    }
+
+    /// As [`Self::check`]. Its text, to the methods that give one, is only the document's words and comments.
+    pub fn check_docx(docx: &Docx, session: &mut Session, digits: Option<u32>) -> Self {
+        let (source, reading) = docx.read(session, digits);
+        Self { source, reading, docx: Some(docx.clone()) }
     }
 
     /// Runs a script as though it were a draft of nothing but code, and keeps only its checks.
     pub fn check_script(source: &Source, session: &mut Session) -> Self {
-        Self { source: source.clone(), reading: Reading::of_script(source, session) }
+        Self { source: source.clone(), reading: Reading::of_script(source, session), docx: None }
     }
 
     /// Every check, claim and table cell, in order.
@@ -72,6 +82,20 @@ impl Draft {
     /// What would be wrong in the finished rulebook, into which a missing table is written.
     pub fn failures(&self) -> impl Iterator<Item = Finding<'_>> {
         self.reading.failures().map(Finding::new)
+    }
+
+    /// The percentages, the "1 in N" and the tables of them that no claim stands behind. After an error it is not
+    /// known which they are, and none is given.
+    pub fn untied(&self) -> Vec<Untied> {
+        let Some(text) = self.reading.text.as_ref().filter(|_| self.reading.errors().next().is_none()) else {
+            return Vec::new();
+        };
+        let untied = |(range, in_table)| {
+            let mut place = judge::place(&text.whole, range);
+            text.trace(&mut place);
+            Untied { place, in_table }
+        };
+        self.reading.coverage.untied().into_iter().map(untied).collect()
     }
 
     pub(crate) fn answers(&self) -> &[Answer] {
@@ -90,7 +114,12 @@ impl Draft {
 
     /// As [`Self::fixed`], for the draft and for each file that it takes in with `{{#include FILE}}`.
     pub fn fixed_files(&self) -> Vec<(&Source, String)> {
-        self.reading.mended()
+        if self.docx.is_some() { Vec::new() } else { self.reading.mended() }
+    }
+
+    /// The `.docx` file with its wrong figures mended, unless there are none, it has an error or it is Markdown.
+    pub fn fixed_docx(&self, tracking: Tracking) -> Result<Option<Vec<u8>>, Diagnostic> {
+        self.docx.as_ref().map_or(Ok(None), |docx| docx.with_edits(&self.reading, tracking))
     }
 
     /// As its readers should see it, with each plot as an image that needs no file. Claimed figures stay as written.

@@ -95,7 +95,9 @@ impl<'a> Object<'a> {
     }
 
     pub fn at(self, place: &Place) -> Self {
-        self.with("file", place.file()).with("line", place.line()).with("column", place.column())
+        let (heading, near) = place.landmark().map(|landmark| (landmark.heading, landmark.words)).unzip();
+        let object = self.with("file", place.file()).with("line", place.line()).with("column", place.column());
+        object.maybe("heading", heading.flatten()).maybe("near", near)
     }
 
     pub fn erring(self, errors: impl IntoIterator<Item = f64>) -> Self {

@@ -87,5 +87,5 @@ fn github_annotations_are_escaped() {
 fn the_example_rulebook_passes() {
     let mut command = std::process::Command::new(ODDSMITH);
     let run = Desk::with(&[]).execute(command.arg("check").arg(in_repository("examples/rulebook")), "");
-    assert_eq!(run.exits(0).summary(), "65 passed, 0 failed");
+    assert_eq!(run.exits(0).summary(), "96 passed, 0 failed");
 }

@@ -3,6 +3,7 @@
 
 mod checking;
 mod claims;
+mod docx;
 mod editors;
 mod filters;
 mod labels;
@@ -10,6 +11,7 @@ mod mending;
 mod players;
 mod rendering;
 mod tables;
+mod untied;
 
 use std::fs;
 use std::path::{Path, PathBuf};

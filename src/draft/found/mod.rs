@@ -5,7 +5,7 @@ mod pieces;
 mod prose;
 
 pub(crate) use edit::{Edit, spliced};
-pub(crate) use pieces::{Below, Cell, Kind, Piece, Row};
+pub(crate) use pieces::{Below, Cell, Found, Kind, Piece, Row, Selection, labelled_code};
 pub(crate) use prose::{Context, Prose};
 
 /// A table that the judge has worded, for a draft that lacks it.
@@ -19,6 +19,14 @@ pub(crate) struct NewTable {
 /// Writes into one kind of document. `draft` is the text in which its pieces were found. Each method gives None for
 /// what must be left to the author.
 pub(crate) trait Pen {
+    /// Whether it can make a change to the draft's own text.
+    fn can_replace(&self, _edit: &Edit) -> bool {
+        true
+    }
+
+    /// Whether advice may speak of Markdown, and of having a table written.
+    fn is_markdown(&self) -> bool;
+
     /// Puts a figure in a blank cell.
     fn fill(&self, draft: &str, cell: &Cell, figure: &str) -> Option<Edit>;
 

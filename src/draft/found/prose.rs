@@ -9,6 +9,8 @@ pub(crate) enum Context {
     Markdown,
     Html,
     Code,
+    /// There is no markup.
+    Plain,
 }
 
 /// The words of a paragraph or a cell, without their markup.
@@ -32,6 +34,21 @@ struct Run {
 }
 
 impl Prose {
+    /// A stretch of a draft that has no markup.
+    pub fn plain(draft: &str, range: Range<usize>) -> Self {
+        let mut prose = Self::default();
+        prose.push(&draft[range.clone()], range, Context::Plain);
+        prose
+    }
+
+    pub fn with_emphasis(self, emphasis: Range<usize>) -> Self {
+        Self { emphasis, ..self }
+    }
+
+    pub fn is_code(&self, seen: &Range<usize>) -> bool {
+        self.ends(seen).is_some_and(|(first, _)| first.context == Context::Code)
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -6,7 +6,7 @@ use super::value::numbers;
 use super::verdict::{Unreadable, Verdict};
 use crate::answer::{Answer, Datum, Status};
 use crate::diagnostic::{Diagnostic, Place, Source};
-use crate::draft::found::{Context, Edit, Prose, spliced};
+use crate::draft::found::{Context, Edit, Pen, Prose, spliced};
 use crate::draft::includes::Assembled;
 use crate::number::Method;
 use crate::render::markdown;
@@ -25,6 +25,8 @@ pub(crate) struct Claim {
     pub status: Status,
     /// The first number at fault, or else the whole figure.
     pub place: Place,
+    /// The whole figure, in the text that was read, with all that it includes.
+    pub figure: Range<usize>,
     pub expression: String,
     /// A cell's row and column.
     pub variables: Vec<(String, Datum)>,
@@ -92,6 +94,7 @@ impl Claim {
     pub(super) fn missing(place: Place, expression: &str, method: Method, edit: Option<Edit>) -> Self {
         Self {
             status: Status::Fail,
+            figure: place.range(),
             place,
             expression: expression.to_owned(),
             variables: Vec::new(),
@@ -123,6 +126,7 @@ impl Claim {
         let doubt = (status == Status::Undecided).then(|| doubt(value));
         Self {
             status,
+            figure: prose.typed(&figure).unwrap_or(near.range()),
             place: Place { range: prose.typed(&at).unwrap_or(near.range), source: near.source },
             expression: expression.to_owned(),
             variables: Vec::new(),
@@ -141,6 +145,16 @@ impl Claim {
             Self { wanted: None, edits: Vec::new(), note: Some(why.to_owned()), ..self }
         } else {
             self
+        }
+    }
+
+    /// Leaves the figure to its author if the document cannot take the change.
+    pub(crate) fn within_reach_of(self, pen: &dyn Pen) -> Self {
+        match self.edits.iter().all(|edit| pen.can_replace(edit)) {
+            true => self,
+            false => {
+                Self { edits: Vec::new(), note: Some("it is not plain text, so change it by hand".to_owned()), ..self }
+            }
         }
     }
 
@@ -163,7 +177,7 @@ fn typed_edit(prose: &Prose, edit: &Edit) -> Option<Edit> {
         Context::Markdown if !is_number => markdown::escape(&edit.text),
         Context::Html => edit.text.replace('&', "&amp;").replace('<', "&lt;"),
         Context::Code if edit.text.contains(['`', '|']) => return None,
-        Context::Markdown | Context::Code => edit.text.clone(),
+        Context::Markdown | Context::Code | Context::Plain => edit.text.clone(),
     };
     Some(Edit { range, text })
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::numeral::Numeral;
 
-const PERCENT: [&str; 4] = ["%", "％", "percent", "per cent"];
+pub(super) const PERCENT: [&str; 4] = ["%", "％", "percent", "per cent"];
 /// What may stand between a figure and its comment.
 pub(super) const CLOSERS: [char; 18] =
     [')', ']', '.', ',', ';', ':', '!', '?', '"', '”', '“', '»', '\'', '’', '″', '×', '$', '…'];

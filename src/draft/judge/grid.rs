@@ -13,6 +13,7 @@ use super::wording::{is_dice, judge_words};
 use crate::answer::{Answer, Datum, Status, Table};
 use crate::diagnostic::{Diagnostic, Source};
 use crate::draft::found::{Cell, NewTable, Pen, Piece, Prose, Row, spliced};
+use crate::prob::OrderedMap;
 use crate::render::wording::Wording;
 use crate::render::words::{single_spaced, visible};
 
@@ -64,7 +65,10 @@ impl Grid<'_> {
     /// `rows` starts with the header.
     pub fn judge(&self, rows: &[Row]) -> Vec<Result<Claim, Diagnostic>> {
         let Some(paired) = self.pair(rows) else { return vec![Err(self.misshapen(rows))] };
-        let mut claims: Vec<_> = paired.arrangement.positions().filter_map(|at| self.claim(&paired, at)).collect();
+        // A merged cell stands in several places.
+        let mut cells: OrderedMap<_, Vec<_>> = OrderedMap::default();
+        paired.arrangement.positions().for_each(|at| cells.entry(&cell_at(rows, at).range).or_default().push(at));
+        let mut claims: Vec<_> = cells.values().filter_map(|places| self.claim(&paired, places)).collect();
         if self.joins_otherwise(&paired)
             && let Some(at) = claims.iter().position(|claim| matches!(claim, Ok(claim) if claim.status == Status::Fail))
         {
@@ -144,9 +148,11 @@ impl Grid<'_> {
     }
 
     /// A cell in a joined row or column answers for each value that it stands for.
-    fn claim(&self, paired: &Paired, at: Position) -> Option<Result<Claim, Diagnostic>> {
+    fn claim(&self, paired: &Paired, places: &[Position]) -> Option<Result<Claim, Diagnostic>> {
+        let at = places[0];
         let prose = cell_at(paired.rows, at).prose.as_ref()?;
-        let claims = paired.arrangement.cells(at).map(|cell| self.claim_for(paired, at, prose, cell));
+        let cells = places.iter().flat_map(|&at| paired.arrangement.cells(at));
+        let claims = cells.map(|cell| self.claim_for(paired, at, prose, cell));
         Some(claims.collect::<Result<Vec<_>, _>>().map(|mut claims| {
             let agree = claims.iter().all(|claim| claim.wanted == claims[0].wanted);
             let first = |status| claims.iter().position(|claim| claim.status == status);
@@ -283,19 +289,20 @@ impl Grid<'_> {
     fn misshapen(&self, rows: &[Row]) -> Diagnostic {
         let (height, width) = (self.table.rows.len(), self.table.columns.len() + 1);
         let counted = |n: usize, noun: &str| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
-        let rewrite = "or delete the table and let `oddsmith check --fix` write it";
+        let rewrite =
+            if self.pen.is_markdown() { ", or delete the table and let `oddsmith check --fix` write it" } else { "" };
         let Some(row) =
             rows[1..].iter().chain(rows).find(|row| row.cells.len() != width).filter(|_| rows.len() == height + 1)
         else {
             let (has, gives) = (counted(rows.len() - 1, "row"), counted(height, "row"));
             let error = Diagnostic::error(format!("the table has {has} below its header, but this gives {gives}"));
-            return error.at(self.answer.place.clone()).with_help(format!("make the two agree, {rewrite}"));
+            return error.at(self.answer.place.clone()).with_help(format!("make the two agree{rewrite}"));
         };
         let (has, wanted) = (counted(row.cells.len(), "column"), counted(width - 1, "figure"));
         let line = row.range.start..row.range.start + self.draft.text()[row.range.clone()].trim_end().len();
         Diagnostic::error(format!("this row of the table has {has}, but needs {width}: a label and {wanted}"))
             .at(place(self.draft, line))
-            .with_help(format!("give the header and every row {width} columns, {rewrite}"))
+            .with_help(format!("give the header and every row {width} columns{rewrite}"))
     }
 
     fn variables(&self, row: usize, column: usize) -> Vec<(String, Datum)> {

@@ -33,9 +33,9 @@ impl Finding {
             Status::Undecided => Paint::Doubtful.on("claim undecided", style),
             _ => Paint::Bad.on("claim failed", style),
         };
-        let (file, line, column) = (one_line(claim.place.file()), claim.place.line(), claim.place.column());
+        let place = one_line(&claim.place.to_string());
         let details = claim.details(style, fixed).into_iter().map(|detail| format!("  {}\n", one_line(&detail)));
-        format!("{file}:{line}:{column}: {word}: {}\n{}", self.title(), details.collect::<String>())
+        format!("{place}: {word}: {}\n{}", self.title(), details.collect::<String>())
     }
 
     pub fn json(&self, fixed: bool) -> Value {
@@ -90,7 +90,10 @@ impl Claim {
             if let [one] = &numbers[..] { one.fraction().filter(|_| self.method == Method::Exact) } else { None };
         let variables = (!self.variables.is_empty()).then(|| Datum::Record(self.variables.clone()));
         let sample = if let Method::Sample { samples, seed } = self.method { Some((samples, seed)) } else { None };
+        let (heading, near) = self.place.landmark().map(|landmark| (landmark.heading, landmark.words)).unzip();
         let optional = [
+            ("heading", heading.flatten().map(Value::from)),
+            ("near", near.map(Value::from)),
             ("expected", self.wanted.clone().map(Value::from)),
             ("value", value.as_ref().map(|datum| json!(datum))),
             ("exact", exact.map(Value::from)),

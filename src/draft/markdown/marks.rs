@@ -1,5 +1,7 @@
 //! The marks that set oddsmith's blocks, spans and comments apart from a draft's others.
 
+use crate::draft::found::labelled_code;
+
 pub(super) const OPEN: &str = "<!--";
 pub(super) const CLOSE: &str = "-->";
 /// Markdown treats these as it does a comment's marks, and they are as long as Obsidian's `%%`, for which they stand.
@@ -22,12 +24,6 @@ pub(super) fn span_code(span: &str) -> Option<&str> {
 /// What follows `<!-- odds:`, if the text starts so.
 pub(super) fn comment_code(text: &str) -> Option<&str> {
     labelled_code(text.strip_prefix(OPEN).or_else(|| text.strip_prefix(INSTRUCTION[0]))?)
-}
-
-/// What follows `odds:`, if the inside of a comment starts so.
-pub(super) fn labelled_code(inside: &str) -> Option<&str> {
-    let (word, rest) = inside.trim_start().split_at_checked("odds".len())?;
-    rest.trim_start().strip_prefix(':').filter(|_| word.eq_ignore_ascii_case("odds"))
 }
 
 /// The mark that ends the comment with which the text starts.

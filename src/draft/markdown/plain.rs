@@ -6,10 +6,10 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::layout::{DIALECT, body_start, is_blank, line_at, line_start, unquoted, with_line_feeds};
-use super::marks::{INSTRUCTION, closer, comment_code, labelled_code};
+use super::marks::{INSTRUCTION, closer, comment_code};
 use super::obsidian;
 use crate::diagnostic::Span;
-use crate::draft::found::{Edit, spliced};
+use crate::draft::found::{Edit, labelled_code, spliced};
 use crate::syntax;
 
 pub(super) struct Plain {

@@ -9,10 +9,26 @@ use super::footnotes::put_in_reading_order;
 use super::layout::{DIALECT, line_at, next_line, unquoted};
 use super::marks::{OPEN, closer, comment_code, is_garbled_comment, shows_source, span_code};
 use super::plain::Plain;
-use crate::draft::found::{Below, Cell, Context, Kind, Piece, Prose, Row};
+use crate::draft::found::{Below, Cell, Context, Found, Kind, Piece, Prose, Row};
 
-/// The pieces of a draft, in the order in which they are read.
-pub(crate) fn scan(draft: &str) -> Vec<Piece> {
+const UNCLOSED: Kind = Kind::Flawed(
+    "this comment is never closed",
+    "end it with --> in the same paragraph or cell, where a | must be written \\|",
+);
+const GARBLED: Kind = Kind::Flawed(
+    "this is not quite an odds comment",
+    "start it with <!-- odds: and end it with -->, each with two plain hyphens",
+);
+const HTML_TABLE: Below = Below::Unfit(
+    "the table below this comment is in HTML",
+    "write it in Markdown, or give each figure a claim of its own",
+);
+const MORE_HTML: Below = Below::Unfit(
+    "Markdown sees no table below this comment",
+    "give the comment a line of its own, with a blank line above it",
+);
+
+pub(crate) fn scan(draft: &str) -> Found {
     let Plain { text, start, asides } = Plain::of(draft);
     let mut scanner = Scanner { text: &text, ..Scanner::default() };
     for (event, range) in Parser::new_ext(&text[start..], DIALECT).into_offset_iter() {
@@ -21,7 +37,8 @@ pub(crate) fn scan(draft: &str) -> Vec<Piece> {
     let aside = |range: Range<usize>| Piece::new(range.clone(), range.start, "", Kind::Aside);
     scanner.pieces.extend(asides.into_iter().map(aside));
     put_in_reading_order(&mut scanner.pieces, &text, start);
-    scanner.pieces
+    scanner.take_prose();
+    Found { pieces: scanner.pieces, passages: scanner.passages, tables: scanner.tables }
 }
 
 struct OpenTable {
@@ -36,6 +53,8 @@ struct Scanner<'a> {
     text: &'a str,
     pieces: Vec<Piece>,
     prose: Prose,
+    passages: Vec<Prose>,
+    tables: Vec<Range<usize>>,
     /// Where the last text ended, to tell an escape from a backslash that is itself text.
     read_to: usize,
     quotes: usize,
@@ -77,8 +96,14 @@ impl Scanner<'_> {
         }
     }
 
+    fn take_prose(&mut self) -> Prose {
+        let prose = take(&mut self.prose);
+        self.passages.extend(prose.text().contains(|c: char| c.is_ascii_digit()).then(|| prose.clone()));
+        prose
+    }
+
     fn start(&mut self, tag: &Tag, range: Range<usize>) {
-        self.prose = Prose::default();
+        self.take_prose();
         let above_caption = self.above_caption.take();
         if matches!(tag, Tag::HtmlBlock) {
             return self.html_block(range);
@@ -96,6 +121,7 @@ impl Scanner<'_> {
                     .map(|show| Piece::new(range.start..code_start, code_start, "", Kind::Block { show }));
             }
             Tag::Table(_) => {
+                self.tables.push(range);
                 let caption = self.paragraph.take().filter(|_| above.is_none());
                 self.table = Some(OpenTable { comment: above.or(above_caption), caption, rows: Vec::new() });
             }
@@ -114,7 +140,7 @@ impl Scanner<'_> {
     }
 
     fn end(&mut self, tag: TagEnd, range: Range<usize>) {
-        let prose = take(&mut self.prose);
+        let prose = self.take_prose();
         if !matches!(tag, TagEnd::HtmlBlock) {
             self.above = None;
         }
@@ -182,7 +208,7 @@ impl Scanner<'_> {
         }
         for (at, _) in self.text[range.clone()].match_indices('<') {
             if comment_code(&self.text[range.start + at..]).is_some() {
-                self.flawed(range.start + at, Kind::Unclosed);
+                self.flawed(range.start + at, UNCLOSED);
             }
             self.note_if_garbled(range.start + at);
         }
@@ -191,7 +217,7 @@ impl Scanner<'_> {
 
     fn note_if_garbled(&mut self, at: usize) {
         if is_garbled_comment(&self.text[at..]) {
-            self.flawed(at, Kind::Garbled);
+            self.flawed(at, GARBLED);
         }
     }
 
@@ -204,7 +230,7 @@ impl Scanner<'_> {
         let typed = unquoted(&self.text[range.clone()], self.quotes);
         let ticks = typed.len() - typed.trim_start_matches('`').len();
         if let Some(code) = span_code(&typed[ticks..typed.len() - ticks]) {
-            self.prose = Prose::default();
+            self.take_prose();
             return self.push_inline(range.clone(), range.end - ticks - code.len(), code, Kind::Span);
         }
         let start = range.start + typed[ticks..].find(seen).map_or(ticks, |at| ticks + at);
@@ -218,7 +244,7 @@ impl Scanner<'_> {
         let html = unquoted(&self.text[range.clone()], self.quotes);
         match html.strip_suffix(closer(&html)).and_then(comment_code) {
             Some(code) => {
-                let kind = Kind::Claim(take(&mut self.prose));
+                let kind = Kind::Claim(self.take_prose());
                 self.push_inline(range.clone(), range.end - closer(&html).len() - code.len(), code, kind);
             }
             None => self.tag(&html, range),
@@ -228,7 +254,7 @@ impl Scanner<'_> {
     fn tag(&mut self, tag: &str, range: Range<usize>) {
         self.note_if_garbled(range.start);
         if tag.get(.."<table".len()).is_some_and(|start| start.eq_ignore_ascii_case("<table")) {
-            self.set_below(self.above, Below::HtmlTable);
+            self.set_below(self.above, HTML_TABLE);
         }
         self.prose.push_tag(tag, range);
     }
@@ -247,6 +273,7 @@ impl Scanner<'_> {
     fn html_block(&mut self, range: Range<usize>) {
         let html = unquoted(&self.text[range.clone()], self.quotes);
         let (mut rest, mut alone) = (html.as_str(), true);
+        let is_program = html.contains("<style") || html.contains("<script");
         while !rest.is_empty() {
             let at = range.end - rest.len();
             let close = closer(rest);
@@ -262,24 +289,24 @@ impl Scanner<'_> {
             rest = &rest[length..];
             match comment_code(part).map(|code| code.strip_suffix(close)) {
                 Some(Some(code)) => {
-                    let (code_start, prose) = (range.end - close.len() - code.len(), take(&mut self.prose));
+                    let (code_start, prose) = (range.end - close.len() - code.len(), self.take_prose());
                     if alone {
                         self.above = Some(self.pieces.len());
                         let whole_block =
                             (html.trim_start().starts_with(OPEN) || html.trim() == part) && rest.trim().is_empty();
-                        let kind = Kind::Statements(if whole_block { Below::Other } else { Below::Html });
+                        let kind = Kind::Statements(if whole_block { Below::Other } else { MORE_HTML });
                         self.pieces.push(Piece::new(range, code_start, code, kind));
                     } else {
                         self.push_inline(range, code_start, code, Kind::Claim(prose));
                     }
                 }
-                Some(None) => self.flawed(at, Kind::Unclosed),
+                Some(None) => self.flawed(at, UNCLOSED),
                 None if part.starts_with('<') => self.tag(part, range),
                 None => {
                     self.above = self.above.filter(|_| part.trim().is_empty());
                     let last_line = part.rsplit('\n').next().unwrap_or_default();
                     alone = last_line.trim().is_empty() && (alone || part.contains('\n'));
-                    self.prose.push(part, range, Context::Html);
+                    self.prose.push(part, range, if is_program { Context::Code } else { Context::Html });
                 }
             }
         }

@@ -18,6 +18,10 @@ fn pipe_table(table: &NewTable) -> String {
 }
 
 impl Pen for MarkdownPen {
+    fn is_markdown(&self) -> bool {
+        true
+    }
+
     fn fill(&self, draft: &str, cell: &Cell, figure: &str) -> Option<Edit> {
         let text = escape(figure);
         // The figure takes the place of padding, so that the columns stay in line.

@@ -87,7 +87,7 @@ fn question(change: &Change) -> String {
 }
 
 fn place(change: &Change) -> String {
-    format!("{}:{}", change.place.file(), change.place.line())
+    change.place.roughly()
 }
 
 /// The heading under which it is listed, and its line there.

@@ -41,7 +41,7 @@ impl<'a> Kind<'a> for &'a Check {
         method.iter().for_each(|note| add(note, 1, Paint::Dim));
         self.note.iter().flat_map(|note| note.lines()).for_each(|line| add(line, 1, Paint::Plain));
         vec![Block::Report(Report {
-            place: format!("{}:{}", one_line(place.file()), place.line()),
+            place: one_line(&place.roughly()),
             verdict: (verdict.to_owned(), paint),
             label: self.label.as_deref().map(one_line),
             lines,

@@ -59,15 +59,13 @@ pub(super) enum Command {
     },
     /// Run the checks in scripts, rulebook drafts and folders of them
     Check {
-        /// .odds files, .md files and folders
+        /// .odds, .md and .docx files, and folders
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
-        /// Mend the wrong figures in drafts
-        #[arg(long)]
-        fix: bool,
-        /// Fail on warnings too
-        #[arg(long)]
-        strict: bool,
+        #[command(flatten)]
+        fix: Mending,
+        #[command(flatten)]
+        strict: Strictness,
     },
     /// List what moved between two versions of scripts, drafts or folders
     #[command(override_usage = DIFF_USAGE)]
@@ -82,11 +80,11 @@ pub(super) enum Command {
         #[arg(long, value_name = "AMOUNT", default_value = "0", value_parser = amount)]
         threshold: f64,
     },
-    /// Fill in the expressions in a rulebook draft
+    /// Make the players' copy of a rulebook draft
     Render {
-        /// A Markdown file
+        /// A Markdown or .docx file
         draft: PathBuf,
-        /// Write to this .md or .html file, in place of standard output
+        /// Write to this .md, .html or .docx file, in place of standard output
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
         /// Render again whenever the draft or a file that it uses changes
@@ -113,6 +111,26 @@ pub(super) enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Clone, Copy, Debug, Args)]
+pub(super) struct Mending {
+    /// Mend the wrong figures in drafts; in a .docx, as tracked changes
+    #[arg(long)]
+    pub fix: bool,
+    /// With --fix, write straight into a .docx
+    #[arg(long, requires = "fix")]
+    pub untracked: bool,
+}
+
+#[derive(Clone, Copy, Debug, Args)]
+pub(super) struct Strictness {
+    /// Warn of each percentage, "1 in N" and table of them that nothing checks
+    #[arg(long)]
+    pub untied: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
 }
 
 #[derive(Debug, Args)]

@@ -8,6 +8,7 @@ use oddsmith::{Diagnostic, Source};
 
 use super::publish::{read, style};
 use super::{Context, Exit};
+use crate::terminal::document::Document;
 use crate::terminal::files::DiskFiles;
 
 /// mdBook first asks whether its renderer is supported, and every one is.
@@ -54,7 +55,7 @@ fn input(program: &str) -> Result<String, Diagnostic> {
 
 /// Reports what is wrong with a draft, and keeps the worst status in `exit`.
 fn check(source: &Source, exit: &mut Exit, context: &mut Context) -> Result<Draft, Diagnostic> {
-    let (draft, outcome) = read(source, Arc::new(DiskFiles::default()), context)?;
+    let (draft, outcome) = read(&Document::Markdown(source.clone()), Arc::new(DiskFiles::default()), context)?;
     *exit = outcome.max(*exit);
     Ok(draft)
 }

@@ -4,13 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use oddsmith::draft::Draft;
+use oddsmith::draft::{Draft, refusal};
 use oddsmith::render::{Format, Style};
-use oddsmith::{Diagnostic, Files, Severity, Source};
+use oddsmith::{Diagnostic, Files, Severity};
 
 use super::inputs::Inputs;
 use super::{Context, Exit};
-use crate::terminal::files::{has_extension, in_plain_words, is_draft, is_script, read_input};
+use crate::terminal::document::Document;
+use crate::terminal::files::{has_extension, in_plain_words, is_docx, is_markdown, is_script};
 use crate::terminal::saving::write_files;
 
 pub(super) fn run(draft: &Path, output: Option<&Path>, watch: bool, context: &mut Context) -> Result<Exit, Diagnostic> {
@@ -24,7 +25,12 @@ pub(super) fn run(draft: &Path, output: Option<&Path>, watch: bool, context: &mu
         let help = format!("to run it: oddsmith run {} --format markdown", draft.display());
         return Err(Diagnostic::error(format!("{} is a script, not a draft", draft.display())).with_help(help));
     }
-    if let Some(path) = output.filter(|path| !is_page(path) && !is_draft(path)) {
+    refusal(&draft.to_string_lossy(), &[]).map_or(Ok(()), Err)?;
+    if is_docx(draft) && !output.is_some_and(is_docx) {
+        let help = format!("name it: oddsmith render {} -o players.docx", draft.display());
+        return Err(Diagnostic::error("the players' copy of a .docx is another .docx").with_help(help));
+    }
+    if let Some(path) = output.filter(|path| !is_page(path) && !is_markdown(path) && !is_docx(draft)) {
         let help =
             format!("for Word, LaTeX and others: pandoc {} --filter oddsmith -o {}", draft.display(), path.display());
         return Err(Diagnostic::error("`render` writes .md and .html files").with_help(help));
@@ -61,9 +67,13 @@ pub(super) fn style(context: &Context) -> Style {
 }
 
 /// Reads a draft for publishing. Whatever is wrong with it goes to standard error.
-pub(super) fn read(draft: &Source, files: Arc<dyn Files>, context: &mut Context) -> Result<(Draft, Exit), Diagnostic> {
+pub(super) fn read(
+    draft: &Document,
+    files: Arc<dyn Files>,
+    context: &mut Context,
+) -> Result<(Draft, Exit), Diagnostic> {
     let mut session = context.setup.session(&context.watch)?.with_files(files);
-    let reading = Draft::check(draft, &mut session, context.setup.digits);
+    let reading = draft.check(&mut session, context.setup.digits);
     let (style, mut exit) = (context.printer.error_style(), Exit::Success);
     for failure in reading.failures() {
         context.printer.err(&failure.text(&style));
@@ -78,7 +88,10 @@ pub(super) fn read(draft: &Source, files: Arc<dyn Files>, context: &mut Context)
 
 fn render(path: &Path, output: Option<&Path>, inputs: &Arc<Inputs>, context: &mut Context) -> Result<Exit, Diagnostic> {
     inputs.add(path);
-    let draft = read_input(path)?;
+    let draft = match Document::read(path)? {
+        Document::Script(source) => Document::Markdown(source),
+        draft => draft,
+    };
     let (reading, exit) = read(&draft, inputs.clone(), context)?;
     if exit == Exit::Error {
         return Ok(exit);
@@ -88,17 +101,20 @@ fn render(path: &Path, output: Option<&Path>, inputs: &Arc<Inputs>, context: &mu
         context.printer.out(&reading.markdown(&style));
         return Ok(exit);
     };
-    let mut files: Vec<(PathBuf, String)> = Vec::new();
+    if let Document::Docx(docx) = &draft {
+        return save(&[(output.to_owned(), docx.for_players()?)], &inputs.paths()).map(|()| exit);
+    }
+    let mut files: Vec<(PathBuf, Vec<u8>)> = Vec::new();
     let text = if is_page(output) {
         reading.html(&style, &stem(path), &mut |image| read_image(&path.with_file_name(image), inputs, context))
     } else {
         reading.markdown_with_files(&style, &mut |svg| {
             let name = format!("{}-plot-{}.svg", stem(output), files.len() + 1);
-            files.push((output.with_file_name(&name), svg.to_owned()));
+            files.push((output.with_file_name(&name), svg.into()));
             name
         })
     };
-    files.push((output.to_owned(), text));
+    files.push((output.to_owned(), text.into()));
     // The output shows the same paths, from its own folder.
     let images = reading.images().into_iter().flat_map(|image| [path, output].map(|file| file.with_file_name(&image)));
     save(&files, &inputs.paths().into_iter().chain(images).chain([path.to_owned()]).collect::<Vec<_>>()).map(|()| exit)
@@ -114,11 +130,11 @@ fn read_image(path: &Path, inputs: &Inputs, context: &mut Context) -> Option<Vec
     fs::read(path).map_err(|error| context.printer.diagnostic(&warning(in_plain_words(error)))).ok()
 }
 
-fn save(files: &[(PathBuf, String)], inputs: &[PathBuf]) -> Result<(), Diagnostic> {
+fn save(files: &[(PathBuf, Vec<u8>)], inputs: &[PathBuf]) -> Result<(), Diagnostic> {
     // The folders come first, since a path through one that is missing cannot be compared.
     for folder in files.iter().filter_map(|(path, _)| path.parent()) {
         fs::create_dir_all(folder)
             .map_err(|error| Diagnostic::error(format!("cannot make {}: {error}", folder.display())))?;
     }
-    write_files(&files.iter().map(|(path, text)| (path.as_path(), text.as_bytes())).collect::<Vec<_>>(), inputs)
+    write_files(&files.iter().map(|(path, bytes)| (path.as_path(), &bytes[..])).collect::<Vec<_>>(), inputs)
 }

@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use oddsmith::draft::{Docx, MOST_DOCX_BYTES, refusal};
 use oddsmith::{Diagnostic, Files, Source};
 
 /// Room for a very long draft. The parser holds scripts to a limit of their own.
@@ -15,8 +16,22 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|known| found.eq_ignore_ascii_case(known)))
 }
 
-pub(crate) fn is_draft(path: &Path) -> bool {
+pub(crate) fn is_markdown(path: &Path) -> bool {
     has_extension(path, &["md", "markdown"])
+}
+
+pub(crate) fn is_docx(path: &Path) -> bool {
+    has_extension(path, &["docx"])
+}
+
+pub(crate) fn is_draft(path: &Path) -> bool {
+    is_markdown(path) || is_docx(path)
+}
+
+/// Whether it counts when it is found in a folder. Word keeps a lock file beside an open document.
+pub(crate) fn is_wanted(path: &Path) -> bool {
+    (is_script(path) || is_draft(path))
+        && !path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("~$"))
 }
 
 pub(crate) fn is_script(path: &Path) -> bool {
@@ -26,7 +41,23 @@ pub(crate) fn is_script(path: &Path) -> bool {
 /// The source is named by `path`, as given.
 pub(crate) fn read_file(path: &Path) -> Result<Source, Diagnostic> {
     let name = path.display().to_string();
-    source(name, read_path(path))
+    refusal(&name, &[]).map_or_else(|| source(name, read_path(path)), Err)
+}
+
+/// `name` is what reports call it.
+pub(crate) fn read_docx(path: &Path, name: &str) -> Result<Docx, Diagnostic> {
+    let bytes =
+        read_up_to(path, MOST_DOCX_BYTES).map_err(|error| Diagnostic::error(format!("cannot read {name}: {error}")))?;
+    Docx::open(name, bytes)
+}
+
+/// And one byte more, to show that there is more.
+fn read_up_to(path: &Path, most: usize) -> io::Result<Vec<u8>> {
+    let read = |file: File| {
+        let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most as u64) as usize + 1);
+        file.take(most as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    File::open(path).and_then(read).map_err(in_plain_words)
 }
 
 /// As [`read_file`], with `-` for standard input.
@@ -96,11 +127,7 @@ impl Files for DiskFiles {
     }
 
     fn read_bytes(&self, path: &str, from: &str) -> io::Result<Vec<u8>> {
-        let (mut bytes, enough) = (Vec::new(), oddsmith::sheet::MOST_BYTES as u64 + 1);
-        File::open(beside(from, path))
-            .and_then(|file| file.take(enough).read_to_end(&mut bytes))
-            .map_err(in_plain_words)?;
-        Ok(bytes)
+        read_up_to(&beside(from, path), oddsmith::sheet::MOST_BYTES)
     }
 }
 

@@ -1,6 +1,7 @@
 //! What the command and the REPL share: files, the clock, Ctrl-C and the two output streams.
 
 pub(crate) mod choices;
+pub(crate) mod document;
 pub(crate) mod files;
 mod memory;
 mod output;

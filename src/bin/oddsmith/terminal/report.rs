@@ -47,7 +47,7 @@ pub(crate) fn report(diagnostic: &Diagnostic, style: &Style) -> String {
     let handler = GraphicalReportHandler::new_themed(theme).with_width(style.width).with_break_words(false);
     let mut drawn = String::new();
     match handler.render_report(&mut drawn, &page) {
-        Ok(()) => drawn.lines().map(|line| format!("{}\n", line.trim_end())).collect(),
+        Ok(()) => page.with_landmarks(drawn, style).lines().map(|line| format!("{}\n", line.trim_end())).collect(),
         Err(fmt::Error) => one_line(&diagnostic.to_string()) + "\n",
     }
 }
@@ -78,6 +78,17 @@ struct Snippet {
 }
 
 impl Page {
+    /// A line's number means nothing to someone who works in a word processor.
+    fn with_landmarks(&self, drawn: String, style: &Style) -> String {
+        self.snippets.iter().filter(|one| one.place.landmark().is_some()).fold(drawn, |drawn, Snippet { place, .. }| {
+            let numbered = format!("{}:{}:{}", one_line(place.file()), place.line(), place.column());
+            let named = wrapped(&one_line(&place.to_string()), style.width.saturating_sub(GUTTER).max(20));
+            let margin = drawn.find(&numbered).map_or("", |at| drawn[..at].rsplit('\n').next().unwrap_or_default());
+            let margin = " ".repeat(margin.chars().take_while(|&c| c == ' ').count());
+            drawn.replacen(&numbered, &named.join(&format!("\n{margin}│  ")), 1)
+        })
+    }
+
     fn mark(&mut self, place: &Place, label: Option<&str>) {
         let source = place.source().text();
         let (shows, marked) = window(source, place.range(), self.room);

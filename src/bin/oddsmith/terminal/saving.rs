@@ -8,7 +8,7 @@ use atomic_write_file::AtomicWriteFile;
 use oddsmith::Diagnostic;
 use same_file::Handle;
 
-use super::files::in_plain_words;
+use super::files::{in_plain_words, is_docx};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -20,6 +20,11 @@ pub(crate) fn write_files(files: &[(&Path, &[u8])], inputs: &[PathBuf]) -> Resul
         let error = Diagnostic::error(format!("will not overwrite {}, which is an input", path.display()));
         return Err(error.with_help("choose another name"));
     }
+    if let Some((path, lock)) = files.iter().find_map(|(path, _)| Some((path, lock_file(path)?))) {
+        let error =
+            Diagnostic::error(format!("{} is open in a word processor, so it is left as it is", path.display()));
+        return Err(error.with_help(format!("close it and try again; if it is not open, delete {}", lock.display())));
+    }
     survive_size_limit();
     files.iter().try_for_each(|(path, bytes)| replace(path, bytes).map_err(|error| cannot_write(path, error)))
 }
@@ -30,6 +35,17 @@ pub(crate) fn is_among(path: &Path, files: &[PathBuf]) -> bool {
     let identity = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
     let known = |file: &PathBuf| if file == Path::new("-") { Handle::stdin().ok() } else { identity(file) };
     identity(path).is_some_and(|own| files.iter().filter_map(known).any(|file| file == own))
+}
+
+/// What a word processor keeps beside a document that it has open, and will later write over.
+fn lock_file(path: &Path) -> Option<PathBuf> {
+    let beside = |path: PathBuf| {
+        let name = path.file_name()?.to_str()?;
+        // Word's `~$` takes the place of up to two letters of a long name.
+        let in_word = name.char_indices().take(3).map(|(at, _)| format!("~${}", &name[at..]));
+        in_word.chain([format!(".~lock.{name}#")]).map(|lock| path.with_file_name(lock)).find(|lock| lock.exists())
+    };
+    [Some(path.to_owned()), behind_links(path).ok()].into_iter().flatten().filter(|path| is_docx(path)).find_map(beside)
 }
 
 /// Past `ulimit -f`, a write should fail as on a full disk, and not end the process in the middle of it.

@@ -3,7 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::diagnostic::Diagnostic;
-use crate::draft::markdown::marks::{CLOSE, OPEN, labelled_code};
+use crate::draft::found::labelled_code;
+use crate::draft::markdown::marks::{CLOSE, OPEN};
 
 pub(super) fn restore(value: &mut Value) -> Result<(), Diagnostic> {
     match value {

@@ -75,7 +75,10 @@ impl Annotations {
     }
 
     fn position(&self, place: &Place) -> String {
-        format!("file={},line={},col={}", self.path(place.file()), place.line(), place.column())
+        match place.landmark() {
+            Some(_) => format!("file={}", self.path(place.file())),
+            None => format!("file={},line={},col={}", self.path(place.file()), place.line(), place.column()),
+        }
     }
 
     /// An annotation finds its line only by the path that git has: from the root, with slashes and no `.` or `..`.

@@ -61,7 +61,10 @@ fn failure(kind: NonSuccessKind, name: &str, text: &str) -> TestCaseStatus {
 
 /// Viewers merge cases that share a name, so the line is part of it, and a name that still repeats is numbered.
 fn case(title: &str, file: &str, place: Option<&Place>, status: TestCaseStatus, taken: &mut Names) -> TestCase {
-    let name = place.map_or(title.to_owned(), |place| format!("line {}: {title}", place.line()));
+    let name = place.map_or(title.to_owned(), |place| match place.landmark() {
+        Some(landmark) => landmark.heading.map_or(title.to_owned(), |heading| format!("{heading}: {title}")),
+        None => format!("line {}: {title}", place.line()),
+    });
     let times = *taken.entry((file.to_owned(), name.clone())).and_modify(|times| *times += 1).or_insert(1);
     let name = if times == 1 { name } else { format!("#{times}, {name}") };
     let mut case = TestCase::new(for_xml(&name), status);

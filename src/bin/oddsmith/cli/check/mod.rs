@@ -13,20 +13,20 @@ use std::thread;
 
 use oddsmith::{Diagnostic, with_room};
 
-use super::args::FormatName;
+use super::args::{FormatName, Mending, Strictness};
 use super::{Context, Exit, paths};
 use checked::{Checked, check, without_included};
 use report::Report;
 
 pub(super) fn run(
     paths: &[PathBuf],
-    fix: bool,
-    strict: bool,
+    mending: Mending,
+    strictness: Strictness,
     format: FormatName,
     context: &mut Context,
 ) -> Result<Exit, Diagnostic> {
     let Context { setup, watch, printer } = context;
-    let mut report = Report::new(format, strict, printer)?;
+    let mut report = Report::new(format, strictness, printer)?;
     // A bad --set is one mistake, not one for each file.
     setup.session(watch)?;
     let (setup, watch, files) = (&*setup, &*watch, &without_included(paths::files(paths)));
@@ -39,7 +39,7 @@ pub(super) fn run(
                 loop {
                     let index = next.fetch_add(1, Ordering::Relaxed);
                     let Some(file) = files.get(index) else { return };
-                    let _ = sender.send((index, check(file, fix, setup, watch)));
+                    let _ = sender.send((index, check(file, mending, strictness.untied, setup, watch)));
                 }
             };
             // With no thread at all, the report says that it stopped early.

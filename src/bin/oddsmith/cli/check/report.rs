@@ -7,14 +7,15 @@ use super::Checked;
 use super::github::Annotations;
 use super::junit::Junit;
 use crate::cli::Exit;
-use crate::cli::args::FormatName;
+use crate::cli::args::{FormatName, Strictness};
 use crate::terminal::{Printer, Setup};
 
 pub(super) struct Report<'a> {
     format: Format,
     printer: &'a mut Printer,
     tally: Tally,
-    strict: bool,
+    has_read_a_file: bool,
+    how: Strictness,
 }
 
 enum Format {
@@ -31,12 +32,12 @@ struct Tally {
     undecided: usize,
     fixed: usize,
     errors: usize,
-    /// Counted only where they fail the run.
+    /// Counted only where they fail the run, or have been asked for.
     warnings: usize,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(format: FormatName, strict: bool, printer: &'a mut Printer) -> Result<Self, Diagnostic> {
+    pub fn new(format: FormatName, how: Strictness, printer: &'a mut Printer) -> Result<Self, Diagnostic> {
         let format = match format {
             FormatName::ForAnswers(render::Format::Text) => Format::Text,
             FormatName::ForAnswers(render::Format::Json) => Format::Json,
@@ -48,11 +49,12 @@ impl<'a> Report<'a> {
                 );
             }
         };
-        Ok(Self { format, printer, tally: Tally::default(), strict })
+        Ok(Self { format, printer, tally: Tally::default(), has_read_a_file: false, how })
     }
 
     pub fn add(&mut self, file: &Checked) {
         let style = self.printer.style();
+        self.has_read_a_file = true;
         for finding in file.findings() {
             let (fixed, tally) = (finding.is_fixed(), &mut self.tally);
             *match finding.status() {
@@ -75,20 +77,20 @@ impl<'a> Report<'a> {
             }
             self.printer.report(diagnostic);
             match diagnostic.severity() {
-                Severity::Warning => self.tally.warnings += usize::from(self.strict),
+                Severity::Warning => self.tally.warnings += usize::from(self.how.strict || self.how.untied),
                 _ => self.tally.errors += 1,
             }
         }
         if let Format::Junit(junit) = &mut self.format {
-            junit.add(file, self.strict, &style);
+            junit.add(file, self.how.strict, &style);
         }
     }
 
     pub fn finish(mut self, setup: &Setup) -> Exit {
         let Tally { passed, failed, undecided, fixed, errors, .. } = self.tally;
-        let nothing = passed + failed + undecided + fixed + errors == 0;
+        let nothing = passed + failed + undecided + fixed + errors == 0 && !(self.how.untied && self.has_read_a_file);
         if nothing {
-            let help = "`check` looks for check statements in .odds files, and for claims and checks in .md files";
+            let help = "`check` looks for check statements in .odds files, and for claims and checks in .md and .docx files;\n--untied lists the figures in a draft that could have one";
             self.add(&Checked::failed("", Diagnostic::error("found nothing to check").with_help(help)));
         }
         // After an error, the part that did not run may have read them.
@@ -105,7 +107,7 @@ impl<'a> Report<'a> {
             Format::Text | Format::Github(_) if !nothing => self.printer.out(&self.tally.summary()),
             _ => {}
         }
-        match (self.tally.errors, failed + undecided + self.tally.warnings) {
+        match (self.tally.errors, failed + undecided + if self.how.strict { self.tally.warnings } else { 0 }) {
             (0, 0) => Exit::Success,
             (0, _) => Exit::CheckFailed,
             _ => Exit::Error,

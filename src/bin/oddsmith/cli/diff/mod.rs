@@ -9,12 +9,12 @@ use std::sync::Arc;
 use std::thread;
 
 use oddsmith::diff::{self, Questions};
-use oddsmith::draft::Draft;
 use oddsmith::render::{self, Format};
 use oddsmith::{Diagnostic, Event, Severity, with_room};
 
 use super::{Context, Exit};
 use crate::terminal::Watch;
+use crate::terminal::document::Document;
 use versions::Version;
 
 pub(super) fn run(
@@ -29,7 +29,9 @@ pub(super) fn run(
     }
     let [old, new] = versions::both(paths, since, &context.setup)?;
     if old.files.is_empty() && new.files.is_empty() {
-        return Err(Diagnostic::error("found nothing to compare").with_help("`diff` looks for .odds and .md files"));
+        return Err(
+            Diagnostic::error("found nothing to compare").with_help("`diff` looks for .odds, .md and .docx files")
+        );
     }
     let watch = &context.watch;
     let ((old, old_diagnostics), (new, new_diagnostics)) = thread::scope(|scope| {
@@ -84,17 +86,17 @@ fn ask(version: &Version, watch: &Arc<Watch>) -> (Questions, Vec<Diagnostic>) {
                 Ok(session) => session.with_files(version.reader.clone()),
                 Err(error) => return diagnostics.push(error),
             };
-            if file.is_draft {
-                let draft = Draft::check(&file.source, &mut session, None);
-                questions.add_draft(&file.name, &draft);
-                diagnostics.extend_from_slice(draft.diagnostics());
-            } else {
-                let ran = session.run(&file.source, &mut |event| match event {
+            if let Document::Script(source) = &file.document {
+                let ran = session.run(source, &mut |event| match event {
                     Event::Answer(answer) => questions.add(&file.name, answer),
                     Event::Warning(warning) => diagnostics.push(warning),
                     _ => {}
                 });
                 diagnostics.extend(ran.err());
+            } else {
+                let draft = file.document.check(&mut session, None);
+                questions.add_draft(&file.name, &draft);
+                diagnostics.extend_from_slice(draft.diagnostics());
             }
         }
     });

@@ -6,12 +6,14 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{self, Component, Path, PathBuf};
 
+use oddsmith::draft::refusal;
 use oddsmith::{Diagnostic, Files, Source};
 use tempfile::TempDir;
 
 use super::git::{Repository, is_ignored};
 use crate::cli::paths;
-use crate::terminal::files::{DiskFiles, has_extension, is_draft, is_script};
+use crate::terminal::document::Document;
+use crate::terminal::files::{DiskFiles, has_extension, is_docx, is_wanted, read_docx};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -132,7 +134,7 @@ impl Revision {
         let wanted = |file: PathBuf| {
             let rest = file.strip_prefix(&root).ok()?;
             let hidden = rest.iter().any(|part| part.to_string_lossy().starts_with('.'));
-            (file == root || !hidden && (is_script(rest) || is_draft(rest))).then_some(())?;
+            (file == root || !hidden && is_wanted(rest)).then_some(())?;
             let real = self.real(&file).ok().filter(|real| self.on_disk(real).is_file())?;
             seen.insert(real).then(|| path.join(rest).components().filter(|part| *part != Component::CurDir).collect())
         };
@@ -140,14 +142,14 @@ impl Revision {
     }
 
     /// The file that holds what `path` held.
-    pub fn file(&self, path: &Path) -> io::Result<PathBuf> {
+    fn file(&self, path: &Path) -> io::Result<PathBuf> {
         self.require_fetched(path)?;
         let missing = || io::Error::new(ErrorKind::NotFound, format!("there is no such file at {}", self.name));
         Some(self.on_disk(&self.real(path)?)).filter(|file| file.exists()).ok_or_else(missing)
     }
 
     /// The path and the revision, as in `rules.odds@main`.
-    pub fn label(&self, path: &Path) -> io::Result<String> {
+    fn label(&self, path: &Path) -> io::Result<String> {
         let whole = path::absolute(path)?;
         let folder = self.real(whole.parent().unwrap_or(&whole))?;
         let whole = folder.join(whole.file_name().unwrap_or_default());
@@ -155,7 +157,17 @@ impl Revision {
         Ok(format!("{}@{}", shown.display(), self.name))
     }
 
-    pub fn source(&self, path: &Path) -> io::Result<Source> {
+    pub fn document(&self, path: &Path) -> Result<Document, Diagnostic> {
+        let unreadable = |error| Diagnostic::error(format!("cannot read {} at {}: {error}", path.display(), self.name));
+        refusal(&path.to_string_lossy(), &[]).map_or(Ok(()), Err)?;
+        match is_docx(path) {
+            true => read_docx(&self.file(path).map_err(unreadable)?, &self.label(path).map_err(unreadable)?)
+                .map(Document::Docx),
+            false => Ok(Document::of_text(path, self.source(path).map_err(unreadable)?)),
+        }
+    }
+
+    fn source(&self, path: &Path) -> io::Result<Source> {
         let old = DiskFiles::default().read(&self.file(path)?.to_string_lossy(), "")?;
         Ok(Source::new(self.label(path)?, old.text()))
     }

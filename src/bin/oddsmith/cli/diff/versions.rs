@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use oddsmith::{Diagnostic, Files, Source};
+use oddsmith::{Diagnostic, Files};
 
 use super::revision::Revision;
 use crate::cli::paths;
 use crate::terminal::Setup;
-use crate::terminal::files::{DiskFiles, is_draft, read_file};
+use crate::terminal::document::Document;
+use crate::terminal::files::DiskFiles;
 
 pub(super) struct Version {
     pub setup: Setup,
@@ -20,8 +21,7 @@ pub(super) struct Version {
 pub(super) struct File {
     /// The same in both versions.
     pub name: String,
-    pub source: Source,
-    pub is_draft: bool,
+    pub document: Document,
 }
 
 /// Old, then new.
@@ -46,7 +46,8 @@ pub(super) fn both(paths: &[PathBuf], since: Option<&str>, setup: &Setup) -> Res
 fn on_disk(root: &Path, setup: Setup) -> Result<Version, Diagnostic> {
     let name = |path: &Path| path.strip_prefix(root).unwrap_or(path).display().to_string();
     let found = paths::files(&[root.to_owned()]).into_iter();
-    let files = found.map(|path| path.and_then(|path| Ok(file(name(&path), &path, read_file(&path)?))));
+    let files =
+        found.map(|path| path.and_then(|path| Ok(File { name: name(&path), document: Document::read(&path)? })));
     Ok(Version { setup, reader: Arc::new(DiskFiles::default()), files: files.collect::<Result<_, _>>()? })
 }
 
@@ -66,13 +67,13 @@ fn around_revision(name: &str, roots: &[PathBuf], setup: &Setup) -> Result<[Vers
             listed.iter().filter(|path| !path.exists() || walked.iter().any(|other| plain(other) == plain(path)))
         {
             if old.iter().all(|known| known.name != plain(path)) {
-                old.push(file(plain(path), path, revision.source(path).map_err(|error| unreadable(path, error))?));
+                old.push(File { name: plain(path), document: revision.document(path)? });
             }
         }
     }
     let new = paths::files(&present)
         .into_iter()
-        .map(|path| path.and_then(|path| Ok(file(plain(&path), &path, read_file(&path)?))));
+        .map(|path| path.and_then(|path| Ok(File { name: plain(&path), document: Document::read(&path)? })));
     Ok([
         Version { setup: setup.clone(), reader: Arc::new(revision), files: old },
         Version { setup: setup.clone(), reader: Arc::new(DiskFiles::default()), files: new.collect::<Result<_, _>>()? },
@@ -81,8 +82,4 @@ fn around_revision(name: &str, roots: &[PathBuf], setup: &Setup) -> Result<[Vers
 
 fn plain(path: &Path) -> String {
     path.strip_prefix(".").unwrap_or(path).display().to_string()
-}
-
-fn file(name: String, path: &Path, source: Source) -> File {
-    File { name, source, is_draft: is_draft(path) }
 }

@@ -4,6 +4,7 @@ mod changes;
 mod datum;
 mod distribution;
 mod look;
+mod playtest;
 mod strategy;
 
 pub(crate) use changes::{Change, Difference, Move, Overlay};
@@ -11,6 +12,7 @@ pub use datum::Datum;
 pub use distribution::Distribution;
 pub(crate) use distribution::{Scale, Summary};
 pub(crate) use look::Look;
+pub(crate) use playtest::{Beat, Playtest, Track, Worth};
 pub(crate) use strategy::{Fact, Plan, Position, Strategy, Usage};
 
 use std::sync::Arc;
@@ -42,6 +44,8 @@ pub struct Answer {
     pub(crate) method: Method,
     /// The largest error of any inexact number that it was made from, for results that have none of their own.
     pub(crate) error: Option<f64>,
+    /// If it rests on play by `"search"`: the play-outs from each decision, or 0 where that saw the whole game.
+    pub(crate) search: Option<u32>,
     pub(crate) body: Body,
     pub(crate) look: Arc<Look>,
 }
@@ -76,7 +80,9 @@ impl Answer {
     /// ```
     pub fn side_by_side<'a>(answers: impl IntoIterator<Item = &'a Self>) -> Option<Self> {
         let (mut rolls, mut place, mut method, mut error) = (Vec::new(), None, Method::Exact, None::<f64>);
+        let mut search = None;
         for answer in answers {
+            search = search.max(answer.search);
             match &answer.body {
                 Body::Value(Datum::Distribution(roll)) => rolls.push((answer.place.text().to_owned(), roll.clone())),
                 Body::Bars(more) => rolls.extend_from_slice(more),
@@ -90,6 +96,7 @@ impl Answer {
             variables: Vec::new(),
             method,
             error,
+            search,
             body: Body::Bars(rolls),
             look: Arc::default(),
         })
@@ -116,6 +123,7 @@ pub(crate) enum Body {
     Check(Check),
     Explain(Vec<Remark>),
     Strategy(Strategy),
+    Playtest(Box<Playtest>),
     Throw(Throw),
     /// What moved between two runs, largest first.
     Changes(Vec<Change>),
@@ -180,6 +188,8 @@ pub(crate) struct Throw {
     pub dice_groups: Vec<DiceGroup>,
     /// How many more groups were thrown than are listed.
     pub unlisted: u64,
+    /// Of a game of `in_turn`: each beat, with the number of groups before it.
+    pub story: Vec<(usize, Beat)>,
     pub result: Datum,
     pub seed: u64,
 }

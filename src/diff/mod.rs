@@ -144,6 +144,7 @@ fn answer(found: Vec<Found>) -> Option<Answer> {
         variables: Vec::new(),
         method,
         error: None,
+        search: None,
         look: Default::default(),
         body: Body::Changes(found.into_iter().map(|one| one.change).collect()),
     })

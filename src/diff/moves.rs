@@ -36,6 +36,7 @@ impl Search {
         match (&old.body, &new.body) {
             (Body::Value(old), Body::Value(new)) => self.data(Some(old), Some(new)),
             (Body::Table(old) | Body::Curves(old), Body::Table(new) | Body::Curves(new)) => self.tables(old, new),
+            (Body::Playtest(old), Body::Playtest(new)) => self.fields(&old.figures(), &new.figures()),
             (Body::Bars(old), Body::Bars(new)) => {
                 let named = |rolls: &[(String, Distribution)]| {
                     rolls

@@ -49,10 +49,10 @@ pub(crate) fn moments(roll: &Value, spread: bool, cx: &mut Context) -> Result<Mo
         return Ok(moments);
     }
     // The solver has this mean already, with a bound from both sides, even where the outcomes are endless.
-    if let Some(best) = Best::of(roll).filter(|best| best.scores_outcome && !spread)
+    if let Some(mean) = Best::of(roll).and_then(Best::mean).filter(|_| !spread)
         && cx.settings.method != MethodChoice::Sample
     {
-        return Ok(Moments { mean: best.score.clone(), variance: 0.into() });
+        return Ok(Moments { mean: mean.clone(), variance: 0.into() });
     }
     let exactly = |work, fractions, cx: &mut Context| {
         within::<Exact, _>(work, fractions, cx, |engine| match engine.dist(roll) {

@@ -250,10 +250,10 @@ pub(crate) fn distribution<W: Measure>(
         && dist.outcomes.iter().all(|outcome| matches!(outcome, Value::Int(_) | Value::Number(_)));
     let summary = if numbers {
         let Moments { mean, variance } = moments(&dist, roll, true, cx)?;
-        let solved = Best::of(roll).filter(|best| best.scores_outcome && cx.settings.method != MethodChoice::Sample);
+        let solved = Best::of(roll).and_then(Best::mean).filter(|_| cx.settings.method != MethodChoice::Sample);
         let mean = solved
             .filter(|_| mean.exact().is_none())
-            .map_or(mean.clone(), |best| best.score.clone().with_percent(mean.percent));
+            .map_or(mean.clone(), |score| score.clone().with_percent(mean.percent));
         Some(Box::new(Summary { mean, spread: variance.sqrt()?, modes: modes(&dist) }))
     } else {
         None

@@ -15,6 +15,7 @@ mod routine;
 mod run;
 mod shortcut;
 mod straight;
+mod traces;
 mod what_if;
 
 pub(crate) use compile::{Compiler, Linker, Scope, ScopeId};

@@ -10,6 +10,14 @@ pub(crate) struct Accuracy {
 }
 
 impl Accuracy {
+    pub fn new(method: Method, error: f64) -> Self {
+        Self { method, error }
+    }
+
+    pub fn of_search(_: u32) -> Self {
+        Self::default()
+    }
+
     #[inline]
     pub fn include(&mut self, other: Self) {
         if other.method != Method::Exact {

@@ -77,6 +77,58 @@ impl Choice {
         }
     }
 
+    /// How many options it lists.
+    pub fn count(&self) -> usize {
+        match &self.options {
+            Options::Listed(Value::Record(named)) => named.fields.len(),
+            Options::Listed(Value::List(list)) => list.items.len(),
+            _ => 0,
+        }
+    }
+
+    /// Whether its options are written with names.
+    pub fn has_fields(&self) -> bool {
+        matches!(self.options, Options::Listed(Value::Record(_)))
+    }
+
+    /// One of its listed options.
+    pub fn option(&self, option: usize) -> &Value {
+        match &self.options {
+            Options::Listed(Value::Record(named)) => &named.fields[option].1,
+            Options::Listed(Value::List(list)) => &list.items[option],
+            _ => unreachable!("only listed options have places"),
+        }
+    }
+
+    /// The name that an option is given, or the text or the row of a sheet that it is.
+    pub fn name(&self, option: usize) -> Option<&str> {
+        match (&self.options, self.option(option)) {
+            (Options::Listed(Value::Record(named)), _) => Some(named.fields[option].0.as_str()),
+            (_, Value::Text(text)) => Some(&text.text),
+            (_, Value::Record(row)) => row.label(),
+            _ => None,
+        }
+    }
+
+    /// Whether `never` or `always` means this option by `name`. One with no name goes by its value.
+    pub fn is_called(&self, option: usize, name: &Value) -> bool {
+        match (self.name(option), name) {
+            (Some(own), Value::Text(name)) => own == name.text,
+            (own, _) => own.is_none() && self.option(option) == name,
+        }
+    }
+
+    /// Such as "the choice between move and fire".
+    pub fn described(&self) -> String {
+        const MOST: usize = 5;
+        let mut labels: Vec<String> = (0..self.count().min(MOST)).map(|option| self.label(option)).collect();
+        let last = if self.count() > MOST { Some("others".to_owned()) } else { labels.pop() };
+        match last.filter(|_| labels.iter().all(|label| label.len() <= 30) && !labels.is_empty()) {
+            Some(last) => format!("the choice between {} and {last}", labels.join(", ")),
+            None => "this choice".to_owned(),
+        }
+    }
+
     /// What to call one of its listed options.
     pub fn label(&self, option: usize) -> String {
         let written = self.wording.as_ref().and_then(|wording| wording.labels.as_ref()?.get(option));
@@ -84,6 +136,7 @@ impl Choice {
             (Options::Listed(Value::Record(named)), _) => named.fields[option].0.to_string(),
             (Options::Listed(Value::List(list)), written) => match &list.items[option] {
                 Value::Text(text) if written.is_none_or(|written| written.starts_with('"')) => text.text.clone(),
+                Value::Record(row) if let (Some(label), None) = (row.label(), written) => label.to_owned(),
                 other => written.cloned().unwrap_or_else(|| other.to_string()),
             },
             _ => String::new(),

@@ -97,6 +97,11 @@ pub(crate) enum Tag {
     Frame,
     Scored,
     Odds,
+    // Whole games.
+    Turn,
+    Tactic,
+    Rethrow,
+    Trace,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -33,6 +33,11 @@ pub(crate) trait Code: Any + Debug + Send + Sync {
         None
     }
 
+    /// What plays it many times over, if it is part of an `in_turn`.
+    fn traces(&self) -> Option<Box<dyn super::Traces>> {
+        None
+    }
+
     /// The rest of a block, if it only throws more dice and then does arithmetic on whole numbers.
     fn straight_line(&self, _captured: &[Value], _cx: &mut Context) -> Option<StraightLine> {
         None

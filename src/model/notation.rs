@@ -236,7 +236,8 @@ impl Page {
                 }
                 Options::Rerolls { pool, .. } => self.around("may_reroll(", [pool], ")"),
             },
-            Kind::Best(best) => self.around("best(", [&best.goal.rule], ")"),
+            Kind::Best(best) => self.around(&format!("{}(", best.goal.name()), [&best.goal.rule], ")"),
+            Kind::Bind { then, .. } if super::Phase::of(then).is_some() => self.write_str("in_turn(…)"),
             Kind::Bind { source, then } if then.only_hands_on() => self.value(source),
             Kind::Bind { source, .. } if source.as_bind().is_some() && value.meta().depth < 100 => self.value(source),
             Kind::Bind { source, .. } if value.meta().depth < 100 => self.around("a rule that throws ", [source], ""),

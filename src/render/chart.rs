@@ -74,11 +74,22 @@ fn tick_label(value: f64, step: f64, percent: bool) -> String {
     format!("{value:.places$}{unit}")
 }
 
+/// Curves with a band round each.
+pub(super) struct Fan {
+    pub medians: Table,
+    /// By curve and then by row: the band's lower and upper edge.
+    pub bands: Bands,
+}
+
+pub(super) type Bands = Vec<Vec<Option<(f64, f64)>>>;
+
 pub(super) struct Curves {
     pub across: Axis,
     pub up: Axis,
     /// Each curve's name, and its points from left to right as shares of the two axes.
     pub curves: Vec<(String, Vec<(f64, f64)>)>,
+    /// For each curve that has one, its band from left to right: across, and up to the lower and the upper edge.
+    pub bands: Vec<Vec<(f64, f64, f64)>>,
     /// The table's rows from left to right, each with its share of the axis.
     pub rows: Vec<(usize, f64)>,
     /// What each row is called.
@@ -91,12 +102,14 @@ pub(super) struct Curves {
 
 impl Curves {
     /// `steps` is about the most that each axis has room for: across, then up.
-    pub fn new(table: &Table, look: &Look, steps: (usize, usize)) -> Self {
+    pub fn new(table: &Table, bands: &Bands, look: &Look, steps: (usize, usize)) -> Self {
         let wording = Wording::new(table, look, None);
         let labels: Vec<_> = wording.row_labels().iter().map(|label| one_line(label)).collect();
         let (places, across) = across(&table.rows, &labels, !look.rows.is_empty(), steps.0.max(1));
         let cells = || table.cells.iter().flatten();
-        let up = Axis::around(cells().filter_map(drawable).chain(heights(look)), steps.1, all_percent(cells()));
+        let edges = bands.iter().flatten().flatten().flat_map(|(low, high)| [*low, *high]);
+        let up =
+            Axis::around(cells().filter_map(drawable).chain(heights(look)).chain(edges), steps.1, all_percent(cells()));
         let curve = |(column, name): (usize, String)| {
             let point = |(row, &x): (&Vec<Datum>, &f64)| Some((across.share(x), up.share(drawable(&row[column])?)));
             let mut points: Vec<_> = table.cells.iter().zip(&places).filter_map(point).collect();
@@ -108,8 +121,25 @@ impl Curves {
         let curves = wording.column_labels(false).into_iter().enumerate().map(curve).collect();
         let mut rows: Vec<_> = places.iter().map(|&x| across.share(x)).enumerate().collect();
         rows.sort_by(|a, b| a.1.total_cmp(&b.1));
-        let names = (one_line(wording.variables().0), one_line(wording.figures_name().unwrap_or_default()));
-        Self { lines: marked(look, &up), across, up, curves, rows, labels, names }
+        let mut names = (one_line(wording.variables().0), one_line(wording.figures_name().unwrap_or_default()));
+        if bands.iter().flatten().any(Option::is_some) {
+            names.1 = "median, and 10% to 90%".to_owned();
+        }
+        let band = |edges: &Vec<Option<(f64, f64)>>| {
+            rows.iter()
+                .filter_map(|&(row, x)| edges[row].map(|(low, high)| (x, up.share(low), up.share(high))))
+                .collect()
+        };
+        Self {
+            bands: bands.iter().map(band).collect(),
+            lines: marked(look, &up),
+            across,
+            up,
+            curves,
+            rows,
+            labels,
+            names,
+        }
     }
 }
 

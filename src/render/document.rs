@@ -1,6 +1,7 @@
 //! What an answer shows, in no format yet. Text, Markdown, HTML and SVG only style it.
 
 use super::bins::{Bins, Limits};
+use super::chart::Fan;
 use super::heat_map::HeatMap;
 use super::phrases::{self, Worst};
 use super::{Paint, Style, View};
@@ -36,6 +37,8 @@ pub(super) enum Block<'a> {
     Chances(Chances<'a>),
     /// Points, and the same as figures.
     Curves(&'a Table, Grid),
+    /// Medians with their bands, and the same as figures.
+    Fan(Box<Fan>, Grid),
     /// Shades, and the same as figures.
     HeatMap(Box<HeatMap>, Grid),
 }
@@ -103,7 +106,12 @@ impl Document<'_> {
         let has_figures = |block: &Block| {
             matches!(
                 block,
-                Block::Table(_) | Block::Listing(_) | Block::Chances(_) | Block::Curves(..) | Block::HeatMap(..)
+                Block::Table(_)
+                    | Block::Listing(_)
+                    | Block::Chances(_)
+                    | Block::Curves(..)
+                    | Block::Fan(..)
+                    | Block::HeatMap(..)
             )
         };
         self.blocks.iter().any(has_figures).then(|| phrases::method(self.answer, worst)).flatten()

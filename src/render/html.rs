@@ -45,10 +45,12 @@ pub(super) fn answer(answer: &Answer, style: &Style) -> String {
             Block::Heading(text) => format!("<p class=\"odds-strong\">{}</p>\n", escaped(text)),
             Block::Table(grid) | Block::Listing(grid) => table(grid, "odds-table", title, &mut worst),
             Block::Chances(chances) => table(&chances.grid(style), "odds-table odds-chances", title, &mut worst),
-            Block::Curves(_, grid) | Block::HeatMap(_, grid) if style.charts == Charts::Tables => {
+            Block::Curves(_, grid) | Block::Fan(_, grid) | Block::HeatMap(_, grid)
+                if style.charts == Charts::Tables =>
+            {
                 table(grid, "odds-table", title, &mut worst)
             }
-            Block::Curves(_, grid) | Block::HeatMap(_, grid) => {
+            Block::Curves(_, grid) | Block::Fan(_, grid) | Block::HeatMap(_, grid) => {
                 let picture = svg::picture(&document, style).map(|picture| svg::document(&[picture]));
                 let figures = table(grid, "odds-table", None, &mut worst);
                 let picture = picture.unwrap_or_default();

@@ -54,9 +54,11 @@ pub(crate) fn answer(answer: &Answer, style: &Style) -> String {
             format!("{steps}**{}**\n", escape(result))
         }
         Block::Heading(text) => caption(text),
-        Block::Table(grid) | Block::Listing(grid) | Block::Curves(_, grid) | Block::HeatMap(_, grid) => {
-            table(grid, &mut worst)
-        }
+        Block::Table(grid)
+        | Block::Listing(grid)
+        | Block::Curves(_, grid)
+        | Block::Fan(_, grid)
+        | Block::HeatMap(_, grid) => table(grid, &mut worst),
         Block::Chances(chances) => table(&chances.grid(style), &mut worst),
     };
     let mut blocks: Vec<_> =

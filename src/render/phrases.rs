@@ -92,7 +92,20 @@ pub(super) fn method(answer: &Answer, worst: &Worst) -> Option<String> {
         Method::Sample { samples, seed } => {
             let error = error.map(|error| format!(", 95% sure within {error}")).unwrap_or_default();
             let error = if unproved { ", with no proved bound".to_owned() } else { error };
-            Some(format!("sample of {} throws, seed {seed}{error}", thousands(samples)))
+            let (throws, search) = match answer.search {
+                None => ("throws", String::new()),
+                Some(0) => ("games", "; strong play by search, and no proof of the best".to_owned()),
+                Some(playouts) => {
+                    let playouts = thousands(playouts.into());
+                    (
+                        "games",
+                        format!(
+                            "; strong play by search, at {playouts} play-outs a decision, and no proof of the best"
+                        ),
+                    )
+                }
+            };
+            Some(format!("sample of {} {throws}, seed {seed}{error}{search}", thousands(samples)))
         }
     }
 }

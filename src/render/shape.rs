@@ -57,7 +57,11 @@ fn tables(answer: &Answer, style: &Style) -> Option<String> {
             svg::table(title, grid, &notes)
         };
         match block {
-            Block::Table(grid) | Block::Listing(grid) | Block::Curves(_, grid) | Block::HeatMap(_, grid) => {
+            Block::Table(grid)
+            | Block::Listing(grid)
+            | Block::Curves(_, grid)
+            | Block::Fan(_, grid)
+            | Block::HeatMap(_, grid) => {
                 pictures.push(draw(grid));
             }
             Block::Chances(chances) => pictures.push(draw(&chances.grid(style))),
@@ -71,6 +75,6 @@ fn tables(answer: &Answer, style: &Style) -> Option<String> {
 
 impl Block<'_> {
     fn is_chart(&self) -> bool {
-        matches!(self, Self::Chances(_) | Self::Curves(..) | Self::HeatMap(..))
+        matches!(self, Self::Chances(_) | Self::Curves(..) | Self::Fan(..) | Self::HeatMap(..))
     }
 }

@@ -94,12 +94,13 @@ impl<'a> Runner<'a> {
     }
 
     pub fn answered(&self, span: Span, body: Body) -> Answer {
-        let Accuracy { method, error } = self.session.cx.accuracy;
+        let (Accuracy { method, error }, search) = (self.session.cx.accuracy, None);
         Answer {
             place: self.session.sources.place(span),
             variables: Vec::new(),
             method,
             error: (method != Method::Exact).then_some(error),
+            search,
             body,
             look: Default::default(),
         }

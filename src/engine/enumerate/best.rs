@@ -4,7 +4,7 @@ use super::Enumerator;
 use super::recursion::{CUT, endless, for_ever};
 use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::engine::chances::{Measure, Outcomes};
-use crate::model::{Best, Op, Value};
+use crate::model::{Best, Op, Solved, Value};
 use crate::prob::chain::{Chain, Ending};
 use crate::prob::game::{Bounded, Game, State, Step};
 use crate::prob::{Dist, OrderedMap, OrderedSet, Uncertainty, Weight, Wide, limits};
@@ -19,6 +19,14 @@ type End = (u32, Value);
 
 impl<W: Measure> Enumerator<'_, W> {
     pub(super) fn best(&mut self, best: &Best, span: Span) -> Result<Outcomes<W>> {
+        let Some(best) = best.solved.as_ref().filter(|_| best.search.is_none()) else {
+            let why = if best.search.is_some() {
+                "`\"search\"` gives only samples"
+            } else {
+                "this game is too large to list"
+            };
+            return Err(Fault::because(Cause::Limit, why).help("let a sample answer it: --method auto"));
+        };
         if W::EXACT && best.score.exact().is_none() {
             return Err(Fault::because(
                 Cause::NotExact,
@@ -47,7 +55,7 @@ impl<W: Measure> Enumerator<'_, W> {
         })
     }
 
-    fn few_ends(&mut self, best: &Best) -> Result<Option<Dist<End, W>>> {
+    fn few_ends(&mut self, best: &Solved) -> Result<Option<Dist<End, W>>> {
         let game = &best.played;
         if W::EXACT || game.odds.iter().any(|odds| odds.lost > 0.0) {
             return Ok(None);
@@ -77,7 +85,7 @@ impl<W: Measure> Enumerator<'_, W> {
     }
 
     /// By the chain whose states also hold the total so far.
-    fn all_ends(&mut self, best: &Best, span: Span) -> Result<Dist<End, W>> {
+    fn all_ends(&mut self, best: &Solved, span: Span) -> Result<Dist<End, W>> {
         const LOST: State = State::MAX;
         let (game, mut chain) = (&best.played, Chain::<W>::new());
         let weights = weights::<W>(game)?;
@@ -123,7 +131,7 @@ impl<W: Measure> Enumerator<'_, W> {
 
     /// Carries the chance of each total through the game, round after round, until what is left is negligible.
     /// What passes an addition waits for the next round, so that like totals travel together.
-    fn running_totals(&mut self, best: &Best, span: Span) -> Result<Dist<End, W>> {
+    fn running_totals(&mut self, best: &Solved, span: Span) -> Result<Dist<End, W>> {
         let (game, one, mut order) = (&best.played, W::one(), Vec::new());
         game.graph.components([0], &mut self.cx.budget, |members, _| {
             order.extend_from_slice(members);

@@ -23,6 +23,7 @@ pub(in crate::engine) struct Frame {
     depth: u32,
 }
 
+#[derive(Clone)]
 pub(in crate::engine) enum Then {
     /// The rest of a block or a branch.
     Bind(Roll),
@@ -50,7 +51,7 @@ pub(in crate::engine) fn already_rolled(value: &Value) -> Option<&Value> {
 }
 
 impl Then {
-    fn id(&self) -> Fingerprint {
+    pub fn id(&self) -> Fingerprint {
         let others = |parts: &mut dyn Iterator<Item = &Value>, place: usize, start: Fingerprint| {
             parts.enumerate().filter(|(own, _)| *own != place).fold(start, |id, (_, part)| id.then(part.id()))
         };

@@ -3,27 +3,42 @@
 
 use std::sync::Arc;
 
+use super::habit::{Habits, Situation, ends_a_step, situation};
 use super::order::{self, Doubt, only_thrown};
+use super::reroll_steps::spelled_out;
 use super::rerolls::Layout;
 use super::scores::score;
 use super::size::Room;
 use super::throws::{Throws, sampled};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Cause, Fault, Result};
 use crate::engine::explore::rest::{self, Rest, Then};
 use crate::engine::explore::{Explorer, Manner, Opening, Purpose};
 use crate::model::{
-    Branch, Choice, Closure, Context, Decision, Detail, Fingerprint, Goal, Kind, Layer, Listed, Move, Name, Op,
-    Options, Roll, Value,
+    Branch, Choice, Closure, Context, Decision, Detail, Fingerprint, Goal, Kind, Layer, Listed, Mark, Move, Name, Op,
+    Options, Phase, Places, Roll, Style, Tactic, Value,
 };
 use crate::prob::game::{Amount, Game, Graph, Player, State, Step};
 use crate::prob::{Fan, Lookup, OrderedMap};
+
+/// What is kept of a game besides its graph.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::engine) enum Keeping {
+    Nothing,
+    Moves,
+    /// Where the enemy, or else the player, chooses outside any step of `in_turn`.
+    Choices(bool),
+}
 
 pub(super) struct Built {
     pub game: Game,
     /// For each of its amounts.
     pub values: Vec<Value>,
+    pub is_scored: bool,
     pub scores_outcome: bool,
+    pub offered: Vec<(bool, Value)>,
     pub moves: Option<OrderedMap<State, Move>>,
+    pub choices: Vec<(Situation, State)>,
+    pub throws: Throws,
 }
 
 pub(super) struct Builder<'a> {
@@ -41,28 +56,45 @@ pub(super) struct Builder<'a> {
     /// The numbers of the amounts that are added.
     additions: Lookup<Fingerprint, u32>,
     scores_outcome: bool,
+    /// Whether a side that plays for the score has met a choice.
+    pub has_picks: bool,
+    /// Why the ends have no score. It is no mistake unless there is a pick.
+    unscored: Option<Option<Fault>>,
+    keeping: Keeping,
+    choices: Vec<(Situation, State)>,
+    offered: Vec<(bool, Value)>,
+    habits: Habits,
 }
 
 impl<'a> Builder<'a> {
-    pub fn build(goal: &'a Goal, cx: &'a mut Context) -> Result<Built> {
-        let shown = cx.detail != Detail::Chances;
-        let mut explorer = Explorer::new(&goal.rule, if shown { Manner::ShownGame } else { Manner::Game }, cx)?;
-        let (graph, layouts, rerolling, amounts, values, additions) = Default::default();
-        let (room, moves, throws) = (Room::new(&cx.budget), shown.then(OrderedMap::default), Throws::new(shown));
-        let mut this = Self {
+    pub fn new(goal: &'a Goal, keeping: Keeping, throws: Throws, cx: &'a mut Context) -> Self {
+        let (graph, layouts, rerolling, amounts, values, additions, choices, offered, habits) = Default::default();
+        Self {
+            room: Room::new(&cx.budget),
             cx,
             goal,
             graph,
             throws,
             layouts,
             rerolling,
-            room,
-            moves,
+            moves: (keeping == Keeping::Moves).then(OrderedMap::default),
             amounts,
             values,
             additions,
             scores_outcome: true,
-        };
+            has_picks: goal.tactics.iter().all(|tactic| tactic.style == Style::Best),
+            unscored: (!goal.tactics.iter().any(Tactic::aims)).then_some(None),
+            keeping,
+            choices,
+            offered,
+            habits,
+        }
+    }
+
+    pub fn build(self) -> Result<Built> {
+        let mut this = self;
+        let manner = if this.keeping == Keeping::Nothing { Manner::Game } else { Manner::ShownGame };
+        let mut explorer = Explorer::new(&this.goal.rule, manner, this.cx)?;
         let (mut fan, mut state) = (Fan::default(), 0);
         while (state as usize) < explorer.len() {
             if state % 64 == 63 {
@@ -74,9 +106,28 @@ impl<'a> Builder<'a> {
             explorer.spare(this.graph.len());
             this.room.check(&this.graph)?;
             state += 1;
+            this.room.look_ahead(state, this.goal, this.cx)?;
         }
-        let game = Game { graph: this.graph, odds: this.throws.odds, amounts: this.amounts };
-        Ok(Built { game, values: this.values, scores_outcome: this.scores_outcome, moves: this.moves })
+        let is_scored = match this.unscored {
+            Some(Some(fault)) if this.has_picks => return Err(fault),
+            Some(_) => {
+                this.amounts.fill(Amount::whole(0));
+                false
+            }
+            None => true,
+        };
+        let game = Game { graph: this.graph, odds: std::mem::take(&mut this.throws.odds), amounts: this.amounts };
+        let Self { values, scores_outcome, offered, moves, choices, throws, .. } = this;
+        Ok(Built {
+            game,
+            values,
+            is_scored,
+            scores_outcome: scores_outcome && is_scored,
+            offered,
+            moves,
+            choices,
+            throws,
+        })
     }
 
     /// Gives a state its edges. Each inner part of its fan becomes a state of its own.
@@ -92,46 +143,92 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A choice as one step. None for one that takes several.
-    fn choice(&mut self, choice: &Choice) -> Option<Branch> {
-        let Options::Listed(options) = &choice.options else { return None };
-        let step = Step::Pick { player: self.player(choice.enemy), staged: false };
-        Some(Branch { step, outcomes: options.parts().cloned().collect() })
+    /// A listed choice as one step, with the option that each edge is. A habit must have made its `pick`.
+    fn choice(&mut self, choice: &Choice, pick: Option<u32>) -> Result<(Branch, Places)> {
+        let tactic = self.goal.tactic(choice.enemy);
+        if self.goal.has_no_choices {
+            return Err(choice.unsettled());
+        }
+        for name in tactic.limits.iter().flat_map(|limit| &limit.names) {
+            let own = (choice.enemy, name.clone());
+            if !self.offered.contains(&own) && (0..choice.count()).any(|option| choice.is_called(option, name)) {
+                self.offered.push(own);
+            }
+        }
+        let edges = pick.map_or_else(|| tactic.allowed(choice), |pick| Places::from_slice(&[pick]));
+        self.has_picks |= tactic.aims();
+        let step = match tactic.style {
+            Style::Best | Style::Search => Step::Pick { player: self.player(choice.enemy), staged: false },
+            Style::Random | Style::Habit(_) => Step::Throw(self.throws.even(edges.len(), self.cx)?),
+        };
+        Ok((
+            Branch { step, outcomes: edges.iter().map(|option| choice.option(*option as usize).clone()).collect() },
+            edges,
+        ))
+    }
+
+    /// What comes first in a rule that starts with a choice.
+    fn open_choice(&mut self, state: State, value: &Value, choice: &Roll, rest: &Rest) -> Result<Opening> {
+        let (Some((rule, _, then)), Kind::Choice(asked)) = (value.as_bind(), &choice.kind) else { unreachable!() };
+        let tactic = self.goal.tactic(asked.enemy);
+        let pick = match (&asked.options, &tactic.style) {
+            (Options::Rerolls { .. }, Style::Best | Style::Search) => {
+                return Ok(Opening::Bind(self.rerolls(state, choice, then, rest)?, rule.clone()));
+            }
+            (Options::Rerolls { .. }, _) => return spelled_out(value).map(Opening::Instead),
+            (_, Style::Habit(_)) => Some(self.habits.pick((value, asked), waiting(rest), tactic, self.cx)?),
+            _ => None,
+        };
+        if self.keeping == Keeping::Choices(asked.enemy) && depth(rest) == 0 {
+            self.choices.push((situation(value, waiting(rest)), state));
+        }
+        let (branch, edges) = self.choice(asked, pick)?;
+        self.note(state, |this| Move::Choose(this.decision(choice, then, rest), edges));
+        Ok(Opening::Bind(branch, rule.clone()))
     }
 
     /// What comes first in "throw `source`, then go on".
     fn open_bind(&mut self, state: State, value: &Value, rest: &Rest) -> Result<Opening> {
         let Some((rule, source, then)) = value.as_bind() else { unreachable!("called for a bind") };
-        if let Some(whole) = self.as_one_throw(value, rule, source, then)? {
+        if let Some(whole) = self.as_one_throw(value, self.looks_for_marks(rest))? {
             return self.throw_or_end(state, value, whole, rest);
-        }
-        let branch = if let Value::Roll(choice) = source
-            && let Kind::Choice(asked) = &choice.kind
+        } else if let Value::Roll(choice) = source
+            && matches!(choice.kind, Kind::Choice(_))
         {
-            match self.choice(asked) {
-                Some(branch) => {
-                    self.note(state, |this| Move::Choose(this.decision(choice, then, rest)));
-                    branch
-                }
-                None => self.rerolls(state, choice, then, rest)?,
-            }
-        } else {
-            match self.throws.list_unless_it_may_choose(source, self.cx).map_err(|fault| rule.blame(fault))? {
-                Some(listed) => self.throw(state, listed),
-                None => return Ok(Opening::Inside(Then::Bind(rule.clone()), source.clone())),
-            }
+            return self.open_choice(state, value, choice, rest);
+        }
+        let Some(listed) = self
+            .listed(source, self.looks_for_marks(rest) && Phase::of(then).is_none())
+            .map_err(|fault| rule.blame(fault))?
+        else {
+            return Ok(Opening::Inside(Then::Bind(rule.clone()), source.clone()));
         };
+        let branch = self.throw(state, listed);
+        if let Some(mark) = Mark::of(value) {
+            self.room.marks += 1;
+            let kept = if self.moves.is_some() { self.with_whole_hands(mark.state.clone())? } else { Value::Nothing };
+            self.note(state, |_| Move::Mark(Box::new(Mark { state: kept, ..mark }), depth(rest)));
+        }
         Ok(Opening::Bind(branch, rule.clone()))
     }
 
+    /// Whether an `in_turn` here would be the outermost, whose steps are to be shown even if they hold no choice.
+    fn looks_for_marks(&self, rest: &Rest) -> bool {
+        self.moves.is_some() && (self.goal.playtest || self.goal.has_no_choices) && depth(rest) == 0
+    }
+
+    /// None for a part that is to be followed step by step.
+    fn listed(&mut self, part: &Value, looks_for_marks: bool) -> Result<Option<Arc<Listed>>> {
+        let has_steps = || part.meta().contents.steps && (part.as_bind().is_some() || taken_apart(part).is_some());
+        if looks_for_marks && has_steps() {
+            return Ok(None);
+        }
+        self.throws.list_unless_it_may_choose(part, self.cx)
+    }
+
     /// The outcomes of a rule that is not to be followed step by step. It refuses a choice whose order is left open.
-    fn as_one_throw(
-        &mut self,
-        value: &Value,
-        rule: &Roll,
-        source: &Value,
-        then: &Closure,
-    ) -> Result<Option<Arc<Listed>>> {
+    fn as_one_throw(&mut self, value: &Value, looks_for_marks: bool) -> Result<Option<Arc<Listed>>> {
+        let Some((rule, source, then)) = value.as_bind() else { return Ok(None) };
         let mut doubts = Vec::new();
         order::doubts(source, then, &mut |doubt| doubts.push(doubt));
         for doubt in doubts {
@@ -147,7 +244,8 @@ impl<'a> Builder<'a> {
             }
         }
         let settled = matches!(source.kind(), Some(Kind::Choice(_) | Kind::Best(_)));
-        if !settled && self.throws.is_endless(value, then.code(), self.cx)? {
+        let has_an_end = looks_for_marks || Phase::of(then).is_some();
+        if !settled && !has_an_end && self.throws.is_endless(value, then.code(), self.cx)? {
             self.throws.list(value, self.cx)
         } else {
             Ok(None)
@@ -166,17 +264,31 @@ impl<'a> Builder<'a> {
 
     fn end(&mut self, ending: Value) -> Result<Opening> {
         self.cx.budget.spend(300)?;
-        let (score, own) = score(&ending, self.goal, self.cx)?;
-        // A pool that is known only in part could not answer what is asked of it after `best`.
-        let ending = match &ending {
-            Value::Hand(hand) if !hand.shown().is_empty() => ending,
-            Value::Hand(hand) if self.throws.hands_are_few() => hand.dice(self.cx).map(|_| ending.clone())?,
-            _ => ending.totalled(self.cx)?,
+        let (score, own) = match self.unscored.is_none().then(|| score(&ending, self.goal, self.cx)) {
+            Some(Err(fault)) if fault.cause == Cause::Mistake && !self.has_picks => {
+                self.unscored = Some(Some(fault));
+                (0.into(), false)
+            }
+            scored => scored.unwrap_or_else(|| Ok((0.into(), false)))?,
         };
+        let is_kept = self.goal.playtest || matches!(ending, Value::Hand(_));
+        let ending = if is_kept { self.with_whole_hands(ending) } else { ending.totalled(self.cx) }?;
         self.scores_outcome &= own;
         self.amounts.push(Amount::new(&score));
         self.values.push(ending);
         Ok(Opening::End(Step::End(self.values.len() as u32 - 1)))
+    }
+
+    /// A pool that is known only in part could not answer what is asked of it later, so it is listed or else totalled.
+    fn with_whole_hands(&mut self, value: Value) -> Result<Value> {
+        match &value {
+            Value::Hand(hand) if !hand.shown().is_empty() => Ok(value),
+            Value::Hand(hand) if self.throws.hands_are_few() => hand.dice(self.cx).map(|_| value.clone()),
+            Value::List(_) | Value::Record(_) if value.meta().contents.hands => {
+                value.map_parts(|part| self.with_whole_hands(part.clone()))
+            }
+            _ => value.totalled(self.cx),
+        }
     }
 
     pub fn player(&self, enemy: bool) -> Player {
@@ -231,7 +343,7 @@ impl Purpose for Builder<'_> {
         }
         let apart = taken_apart(value);
         let listed = match apart {
-            Some(_) => self.throws.list_unless_it_may_choose(value, self.cx)?,
+            Some(_) => self.listed(value, self.looks_for_marks(rest))?,
             None => self.throws.list(value, self.cx)?,
         };
         match (listed, apart) {
@@ -249,14 +361,16 @@ impl Purpose for Builder<'_> {
 
     fn branch(&mut self, source: &Value) -> Result<Option<Branch>> {
         if let Some(Kind::Choice(choice)) = source.kind() {
-            return Ok(self.choice(choice));
+            // What a habit picks depends on all that follows.
+            let is_habit = matches!(self.goal.tactic(choice.enemy).style, Style::Habit(_));
+            let is_simple = !is_habit && matches!(choice.options, Options::Listed(_));
+            return is_simple.then(|| Ok(self.choice(choice, None)?.0)).transpose();
         }
         Ok(self.throws.list_unless_it_may_choose(source, self.cx)?.map(|listed| listed.branch()))
     }
 
     fn follows(&mut self, value: &Value) -> Result<bool> {
-        let Some((rule, source, then)) = value.as_bind() else { return Ok(true) };
-        Ok(self.as_one_throw(value, rule, source, then)?.is_none())
+        Ok(self.as_one_throw(value, false)?.is_none())
     }
 
     fn addition(&mut self, added: &Value, rest: &Rest) -> Result<Option<Step>> {
@@ -274,8 +388,18 @@ impl Purpose for Builder<'_> {
     }
 }
 
+/// Innermost first.
+fn waiting(rest: &Rest) -> impl Iterator<Item = &Then> + Clone {
+    std::iter::successors(rest.as_deref(), |frame| frame.below.as_deref()).map(|frame| &frame.then)
+}
+
+/// How many steps of `in_turn` are under way.
+fn depth(rest: &Rest) -> usize {
+    waiting(rest).filter(|then| ends_a_step(then)).count()
+}
+
 /// A target whose die may hold a choice, where it is about to be thrown.
-fn target_with_steps(value: &Value, is_ending: bool) -> Option<&crate::model::Target> {
+pub(in crate::engine) fn target_with_steps(value: &Value, is_ending: bool) -> Option<&crate::model::Target> {
     let test = match value.kind() {
         Some(Kind::Throw(test)) => test,
         _ if is_ending => value,
@@ -285,7 +409,7 @@ fn target_with_steps(value: &Value, is_ending: bool) -> Option<&crate::model::Ta
 }
 
 /// The one part of a value that has dice, and what is done with its outcome. None if that is not its shape.
-fn taken_apart(value: &Value) -> Option<(Then, Value)> {
+pub(in crate::engine) fn taken_apart(value: &Value) -> Option<(Then, Value)> {
     let Value::Roll(roll) = value else {
         return only_thrown(value.parts()).map(|(place, part)| (Then::Part(value.clone(), place), part.clone()));
     };

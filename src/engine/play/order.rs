@@ -5,7 +5,7 @@ use crate::engine::explore::rest::{already_rolled, beside};
 use crate::model::{Closure, Kind, Layer, Name, Pool, Roll, Value};
 
 /// Why a rule of several steps may hold no choice, or none in some part.
-pub(super) enum Doubt<'a> {
+pub(in crate::engine) enum Doubt<'a> {
     Given,
     /// An operation waits for it, and has other dice.
     Beside,
@@ -17,7 +17,7 @@ pub(super) enum Doubt<'a> {
 }
 
 /// Calls `doubt` with whatever leaves the order open in "throw `source`, then go on".
-pub(super) fn doubts<'a>(source: &Value, then: &'a Closure, doubt: &mut impl FnMut(Doubt<'a>)) {
+pub(in crate::engine) fn doubts<'a>(source: &Value, then: &'a Closure, doubt: &mut impl FnMut(Doubt<'a>)) {
     if matches!(source.kind(), Some(Kind::Given(_))) {
         doubt(Doubt::Given);
     }
@@ -37,7 +37,7 @@ pub(super) fn doubts<'a>(source: &Value, then: &'a Closure, doubt: &mut impl FnM
         Layer::Waiting(native, others) => match native.name {
             "pool" => doubt(Doubt::InPool),
             // These throw nothing until they know which dice are wanted.
-            "may_reroll" | "best" => {}
+            "may_reroll" | "best" | "play" | "in_turn" | "track" => {}
             "[]" if !others.iter().any(|other| matches!(other, Value::Roll(_))) => {}
             _ if others.iter().any(Value::has_dice) => doubt(Doubt::Beside),
             _ => {}
@@ -71,7 +71,7 @@ pub(super) fn only_thrown<'a>(parts: impl Iterator<Item = &'a Value>) -> Option<
 
 /// For a value that holds a choice where none may stand.
 #[cold]
-pub(super) fn misplaced(value: &Value) -> Fault {
+pub(in crate::engine) fn misplaced(value: &Value) -> Fault {
     let Value::Roll(roll) = value else { return beside(&value.parts().collect::<Vec<_>>()) };
     roll.blame(match &roll.kind {
         Kind::Map { args, .. } => beside(&args.iter().collect::<Vec<_>>()),

@@ -23,6 +23,7 @@ impl Builder<'_> {
     pub(super) fn rerolls(&mut self, state: State, choice: &Roll, then: &Closure, rest: &Rest) -> Result<Branch> {
         let Kind::Choice(asked) = &choice.kind else { unreachable!("called for a choice") };
         let Options::Rerolls { pool, dice, up_to, times } = &asked.options else { unreachable!("called for re-rolls") };
+        self.has_picks = true;
         let key = (pool.id(), *up_to);
         if !self.layouts.contains_key(&key) {
             let layout = self.layout(dice, *up_to, *times).map_err(|fault| choice.blame(fault))?;

@@ -1,7 +1,7 @@
 //! How large a game may grow, and what to say of one that grows too large.
 
 use crate::diagnostic::{Cause, Fault, Result};
-use crate::model::{Name, Value};
+use crate::model::{Context, Goal, Name, Value};
 use crate::number::format::thousands;
 use crate::prob::game::Graph;
 use crate::prob::{Budget, OrderedMap};
@@ -9,18 +9,42 @@ use crate::prob::{Budget, OrderedMap};
 const MOST_STATES: u64 = 1_000_000;
 const MOST_EDGES: u64 = 20_000_000;
 
+/// The work after which it is worth asking how large a game will grow.
+const WORTH_A_LOOK: u64 = 60_000_000;
+/// What is left of a whole budget for finding the states, once they have been solved too.
+const MOST_WORK: u64 = 6_000_000_000;
+
+/// The work that a game may take, and what refuses one that seems to have more marks than so many.
+pub(in crate::engine) type Foresight = (u64, fn(&Goal, f64, &mut Context) -> Result<()>);
+
 /// The limits at the user's effort.
 pub(super) struct Room {
     states: u64,
     edges: u64,
     /// The lowest and highest value of each name that holds a number, over a share of the states.
     ranges: OrderedMap<String, (i64, i64)>,
+    /// Until it has been used.
+    pub foresight: Option<Foresight>,
+    /// Those of `in_turn` that have been followed.
+    pub marks: u64,
+    began: u64,
 }
 
 impl Room {
     pub fn new(budget: &Budget) -> Self {
         let [states, edges] = [MOST_STATES, MOST_EDGES].map(|most| budget.scaled(most).min(Graph::CAPACITY));
-        Self { states, edges, ranges: OrderedMap::default() }
+        Self { states, edges, ranges: OrderedMap::default(), foresight: None, marks: 0, began: budget.spent() }
+    }
+
+    /// Refuses early a game of steps that will not fit, going by what so many `followed` states have cost.
+    #[inline]
+    pub fn look_ahead(&mut self, followed: u32, goal: &Goal, cx: &mut Context) -> Result<()> {
+        let spent = cx.budget.spent() - self.began;
+        let Some((work, refuse)) = self.foresight.take_if(|_| self.marks > 0 && spent > WORTH_A_LOOK) else {
+            return Ok(());
+        };
+        let by_work = work.min(cx.budget.scaled(MOST_WORK)) as f64 / spent as f64;
+        refuse(goal, self.marks as f64 * by_work.min(self.states as f64 / f64::from(followed)), cx)
     }
 
     pub fn note(&mut self, name: Name, value: &Value) {

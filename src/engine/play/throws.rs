@@ -10,7 +10,7 @@ use crate::engine::Chances;
 use crate::engine::enumerate::for_ever;
 use crate::engine::listing::attempt;
 use crate::engine::method::fraction_allowance;
-use crate::model::{Context, Die, Fingerprint, Kind, Listed, Pool, Tag, Value};
+use crate::model::{Context, Die, Fingerprint, Kind, Listed, Pool, Roll, Tag, Value};
 use crate::prob::game::{Odds, SubHands};
 use crate::prob::{Exact, Lookup, Wide};
 use crate::settings::MethodChoice;
@@ -49,6 +49,17 @@ pub(super) struct Throws {
 impl Throws {
     pub fn new(shown: bool) -> Self {
         Self { shown, ..Self::default() }
+    }
+
+    /// For another game, with the odds that this one took. None if a hand in it may have gone stale, or it is large.
+    pub fn for_another_game(self, odds: Vec<Odds>) -> Option<Self> {
+        (self.most_hands.is_none() && odds.len() < 10_000).then_some(Self { odds, ..self })
+    }
+
+    /// The odds of so many edges that are equally likely.
+    pub fn even(&mut self, edges: usize, cx: &mut Context) -> Result<u32> {
+        let die = Roll::value(Kind::Die(Die::Sides(edges as i64)), Default::default());
+        Ok(self.list(&die, cx)?.expect("a die holds no choice").odds)
     }
 
     /// None if it holds a choice.

@@ -1,18 +1,19 @@
-//! Plays one game the best way.
+//! Plays one game that is solved.
 
 use rand::RngExt;
 
 use super::thrower::Thrower;
 use crate::answer::Fate;
 use crate::diagnostic::{Result, Span};
-use crate::model::{Best, Decision, Hand, Listed, Move, Op, Options, Playbook, Rerolls, Value};
+use crate::model::{Best, Decision, Goal, Hand, Listed, Move, Op, Options, Playbook, Rerolls, Value};
 use crate::prob::game::{Game, State, Step};
 
 impl Thrower {
     /// What the rule ends in, which may have dice still to be thrown.
     pub(super) fn best(&mut self, best: &Best, span: Span) -> Result<Value> {
-        let playbook = best.playbook.as_ref().filter(|_| self.log.is_some());
-        let game = playbook.map_or(&best.played, |playbook| &playbook.game);
+        let Some(solved) = &best.solved else { return self.unsolved(best) };
+        let playbook = solved.playbook.as_ref().filter(|_| self.log.is_some());
+        let game = playbook.map_or(&solved.played, |playbook| &playbook.game);
         let (mut state, mut total) = (0, None);
         loop {
             self.go_round()?;
@@ -20,10 +21,10 @@ impl Thrower {
                 game.graph.step(state),
                 playbook.and_then(|playbook| Some((playbook, playbook.moves.get(&state)?))),
             ) {
-                (_, Some((playbook, shown))) => self.shown_move(playbook, state, shown)?,
+                (_, Some((playbook, shown))) => self.shown_move(playbook, state, shown, &best.goal)?,
                 (Step::Throw(odds), _) => game.graph.onward(state)[self.edge(game, odds)?],
                 (step @ (Step::Add(amount) | Step::End(amount)), _) => {
-                    let more = best.values[amount as usize].clone();
+                    let more = solved.values[amount as usize].clone();
                     let sum = total.map_or(Ok(more.clone()), |total| Op::Add.apply(total, more, span, &mut self.cx))?;
                     if matches!(step, Step::End(_)) {
                         return Ok(sum);
@@ -47,22 +48,25 @@ impl Thrower {
         Ok(hit.unwrap_or(shares.len() - 1))
     }
 
-    fn shown_move(&mut self, playbook: &Playbook, state: State, shown: &Move) -> Result<State> {
+    fn shown_move(&mut self, playbook: &Playbook, state: State, shown: &Move, goal: &Goal) -> Result<State> {
         let graph = &playbook.game.graph;
         match shown {
             Move::Throw(listed) => Ok(graph.onward(state)[self.shown_throw(&playbook.game, listed)?]),
-            Move::Choose(decision) => {
-                let pick = playbook.solution.picks[state as usize];
-                self.note_choice(decision, decision.choice().label(pick as usize));
-                Ok(graph.target(state, pick))
+            Move::Choose(decision, options) => {
+                let edge = match graph.step(state) {
+                    Step::Throw(odds) => self.edge(&playbook.game, odds)?,
+                    _ => playbook.solution.picks[state as usize] as usize,
+                };
+                let choice = decision.choice();
+                self.log.iter_mut().for_each(|log| log.choice(choice, choice.label(options[edge] as usize), goal));
+                Ok(graph.target(state, edge as u32))
             }
-            Move::Rerolls(decision, rerolls) => self.shown_rerolls(playbook, state, decision, rerolls),
+            Move::Rerolls(decision, rerolls) => self.shown_rerolls(playbook, state, (decision, rerolls), goal),
+            Move::Mark(mark, depth) => {
+                self.log.iter_mut().for_each(|log| log.mark(mark, *depth));
+                Ok(graph.onward(state)[0])
+            }
         }
-    }
-
-    fn note_choice(&mut self, decision: &Decision, option: String) {
-        let who = if decision.choice().enemy { "enemy chooses" } else { "choose" };
-        self.log.iter_mut().for_each(|log| log.note(who, [&(Value::text(option.clone(), 0), Fate::Chosen)]));
     }
 
     /// Throws the real dice, and finds their outcome in the list.
@@ -86,8 +90,8 @@ impl Thrower {
         &mut self,
         playbook: &Playbook,
         state: State,
-        decision: &Decision,
-        rerolls: &Rerolls,
+        (decision, rerolls): (&Decision, &Rerolls),
+        goal: &Goal,
     ) -> Result<State> {
         let (game, Rerolls { hands, first, .. }) = (&playbook.game, rerolls);
         let (Step::Throw(odds), Options::Rerolls { pool, dice, .. }) =
@@ -106,7 +110,7 @@ impl Thrower {
             let stage;
             (stage, state) = game.graph.settles_on(state, &playbook.solution.picks);
             let kept = hands.held(*first, stage);
-            self.note_choice(decision, rerolls.action(&hand, kept, dice));
+            self.log.iter_mut().for_each(|log| log.choice(decision.choice(), rerolls.action(&hand, kept, dice), goal));
             if kept.len() == hand.len() {
                 break;
             }

@@ -8,6 +8,7 @@ mod fight;
 mod limited_rerolls;
 mod log;
 mod picks;
+pub(super) mod play;
 mod pools;
 mod table;
 mod thrower;
@@ -156,7 +157,7 @@ pub(crate) fn throw(roll: &Value, seed: u64, number: u64, cx: &mut Context) -> R
     let result = thrower.throw(roll)?.datum();
     cx.accuracy.include(thrower.cx.accuracy);
     let log = thrower.log.take().unwrap_or_default();
-    Ok(Throw { dice_groups: log.dice_groups, unlisted: log.unlisted, result, seed })
+    Ok(Throw { dice_groups: log.dice_groups, unlisted: log.unlisted, story: log.story, result, seed })
 }
 
 fn run<L: Accumulator>(roll: &Value, wanted: Option<u64>, seed: u64, cx: &mut Context) -> Result<Sample<L>> {

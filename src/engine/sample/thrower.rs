@@ -7,12 +7,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::log::Log;
+use super::play::Games;
 use super::table::Table;
 use super::volleys::{Fights, Played};
 use crate::answer::Fate;
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::engine::listing::attempt;
-use crate::model::{Context, Die, Hand, Key, Kind, LiveRolls, Pool, Roll, Value, Verdict, ops};
+use crate::model::{Context, Die, Hand, Key, Kind, LiveRolls, Mark, Pool, Roll, Value, Verdict, ops};
 use crate::prob::{Lookup, Wide};
 use crate::syntax::ast::Ties;
 
@@ -43,6 +44,7 @@ pub(super) struct Thrower {
     /// The rolls that `onward` keeps alive.
     onward_rolls: usize,
     pub fights: Fights,
+    pub games: Games,
     throw_work: u64,
     give_up_at: u64,
     /// How often the loops of the current throw have gone round.
@@ -56,6 +58,7 @@ impl Thrower {
         let (tables, onward, fights) = Default::default();
         Self {
             throw_work: cx.budget.scaled(THROW_WORK),
+            games: Games::new(cx.settings.caches),
             cx,
             rng: stream_of(seed, stream),
             log: None,
@@ -304,6 +307,9 @@ impl Thrower {
         loop {
             let state = reached.as_ref().unwrap_or(start);
             let Some((roll, source, then)) = state.as_bind() else { return self.draw(state) };
+            if Mark::of(state).is_some() {
+                return self.in_turn(state).and_then(|ending| self.draw(&ending));
+            }
             self.go_round()?;
             let outcome = match source {
                 Value::Roll(hands) if let Kind::Hands { pool, .. } = &hands.kind => {

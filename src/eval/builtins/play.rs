@@ -1,5 +1,8 @@
 //! Built-ins for rules in which a player decides.
 
+mod in_turn;
+mod tactics;
+
 use std::sync::{Arc, OnceLock};
 
 use super::Entry;
@@ -7,10 +10,11 @@ use crate::diagnostic::{Fault, Result, Span};
 use crate::engine::{self, Endings};
 use crate::model::Takes::{Any, Outcome};
 use crate::model::{
-    Call, Choice, Context, Detail, Goal, Kind, Name, Native, Options, Pool, Record, Value, Wording, dice_count,
+    Call, Choice, Context, Detail, Kind, Name, Native, Options, Pool, Record, Value, Wording, dice_count,
 };
 
 const GROUP: &str = "Best play";
+const GAMES: &str = "Whole games";
 
 pub(super) static ENTRIES: &[Entry] = &[
     Entry {
@@ -47,7 +51,52 @@ pub(super) static ENTRIES: &[Entry] = &[
         about: "An ordinary roll: the rule, with every choice made so that the mean of `by(outcome)` is highest, or lowest with aim: \"low\". Without `by`, a number counts as itself, true and `win` as 1, and false, `draw` and `loss` as 0. `explain best(...)` shows how to play.",
         examples: &["mean(best(choose([2d6, d12])))", "P(best(choose([2d6, d12]), by: damage => damage >= 11) >= 11)"],
         params: &["rule", "by?", "aim?"],
-        run: Some(&Native::new("best", &[Any, Outcome], best)),
+        run: Some(&Native::new("best", &[Any, Outcome], tactics::best)),
+    },
+    Entry {
+        name: "in_turn",
+        group: GAMES,
+        signature: "in_turn(items, start: s, step: (s, item) => s2, until: s => false)",
+        about: "The state after a step for each item in order: turns, phases or activations. A step may throw dice and hold choices, and its result is rolled before the next. `until` is asked before each step.",
+        examples: &["mean(in_turn(1..3, start: 10, step: (hp, turn) => hp - d4, until: hp => hp <= 3))"],
+        params: &["items", "start", "step", "until?"],
+        run: Some(&Native::new("in_turn", &[Outcome, Any], in_turn::in_turn)),
+    },
+    Entry {
+        name: "play",
+        group: GAMES,
+        signature: "play(rule, ours: \"best\", theirs: \"best\", by: the outcome, aim: \"high\")",
+        about: "An ordinary roll: the rule, with each side's choices made by a tactic. That is \"best\", \"random\", \"search\" for a game too large to solve, a habit that scores the state after a step, or `never` or `always`. `explain play(...)` is a playtest report, and `roll play(...)` tells one game.",
+        examples: &["mean(play({ roll r = d6; choose(keep: r, again: d6) }, ours: \"random\"))"],
+        params: &["rule", "ours?", "theirs?", "by?", "aim?"],
+        run: Some(&Native::new("play", &[Any, Outcome], tactics::play)),
+    },
+    Entry {
+        name: "never",
+        group: GAMES,
+        signature: "never(option, tactic: \"best\")",
+        about: "A tactic for `play`: that tactic, with an option or a list of them struck out wherever another is left.",
+        examples: &["mean(play({ roll r = d6; choose(keep: r, again: d6) }, ours: never(\"again\")))"],
+        params: &["option", "tactic?"],
+        run: Some(&Native::new("never", &[Any, Outcome], |call, _| tactics::limited(call, false))),
+    },
+    Entry {
+        name: "always",
+        group: GAMES,
+        signature: "always(option, tactic: \"best\")",
+        about: "A tactic for `play`: that tactic, with an option, or one of a list, taken wherever it is offered.",
+        examples: &["mean(play({ roll r = d6; choose(keep: r, again: d8) }, ours: always(\"again\")))"],
+        params: &["option", "tactic?"],
+        run: Some(&Native::new("always", &[Any, Outcome], |call, _| tactics::limited(call, true))),
+    },
+    Entry {
+        name: "track",
+        group: GAMES,
+        signature: "track(game, reading)",
+        about: "A list of {item, played, value} for each step of the game's outermost `in_turn`: the chance that the step is taken, and the roll of `reading(state)` after it. A game that has ended keeps its last state. It prints as a fan chart.",
+        examples: &["[mean(t.value) for t in track(in_turn(1..3, start: 10, step: (hp, turn) => hp - d4), hp => hp)]"],
+        params: &["game", "reading"],
+        run: Some(&Native::new("track", &[Any, Outcome], tactics::track)),
     },
 ];
 
@@ -151,21 +200,6 @@ fn gather(pool: &Value, dice: &mut Vec<(Value, u32)>, cx: &mut Context) -> Resul
 fn thrown_already() -> Fault {
     Fault::new("`may_reroll` cannot throw dice that are already rolled")
         .help("put it where the dice are thrown: roll r = may_reroll(3d6)\nfor a second chance, write: may_reroll(3d6, times: 2)")
-}
-
-fn best(call: Call, cx: &mut Context) -> Result<Value> {
-    let [rule, by, aim] = call.args else { unreachable!("called with three arguments") };
-    if !matches!(by, Value::Nothing | Value::Function(_)) {
-        let is_aim = matches!(by, Value::Text(text) if matches!(&*text.text, "high" | "low"));
-        let help = if is_aim { format!("write: aim: {by}") } else { "write, for example: by: x => x >= 10".to_owned() };
-        return Err(by.unfit("`by`", "a function that scores an outcome").help(help));
-    }
-    let low = match aim {
-        Value::Nothing => false,
-        Value::Text(text) if matches!(&*text.text, "high" | "low") => text.text == "low",
-        _ => return Err(aim.unfit("`aim`", "\"high\" or \"low\"")),
-    };
-    engine::best(Goal { rule: rule.clone(), by: by.clone(), low, span: call.span }, cx)
 }
 
 /// What the compiler knows of a call that makes a choice.

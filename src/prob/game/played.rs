@@ -3,7 +3,7 @@
 use super::component::Component;
 use super::{Amount, Bounded, Game, Graph, State, Step};
 use crate::diagnostic::Result;
-use crate::prob::Budget;
+use crate::prob::{Budget, Lookup, OrderedSet};
 
 impl Game {
     /// The states to which these picks can lead, less the picks themselves. They must let play end.
@@ -27,6 +27,53 @@ impl Game {
             let own = graph.reserve(1);
             graph.set(own, self.graph.step(state), self.graph.onward(state).iter().map(|&to| number(to, &mut order)));
         }
+        Ok(Self { graph, odds: self.odds.clone(), amounts: self.amounts.clone() })
+    }
+
+    /// As [`Self::played`], up to the states in `ends`, each with the number of its end. Nothing is added or scored.
+    pub fn stopped(&self, picks: &[u32], ends: &Lookup<State, u32>, count: usize, budget: &mut Budget) -> Result<Self> {
+        // An end, or a state whose edges are not all one.
+        let past = |mut state: State| {
+            for _ in 0..self.graph.len() {
+                match (ends.get(&state), self.graph.followed(state, picks)) {
+                    (Some(end), _) => return Err(*end),
+                    (None, [only]) => state = *only,
+                    _ => break,
+                }
+            }
+            Ok(state)
+        };
+        let (mut states, mut graph) = (OrderedSet::from_iter([past(0)]), Graph::default());
+        while let Some(&state) = states.get_index(graph.len()) {
+            let own = graph.reserve(1);
+            match state {
+                Err(end) => graph.set(own, Step::End(end), []),
+                Ok(state) => {
+                    let onward = self.graph.followed(state, picks);
+                    budget.spend(30 + 60 * onward.len() as u64)?;
+                    graph.set(
+                        own,
+                        self.graph.step(state),
+                        onward.iter().map(|&to| states.insert_full(past(to)).0 as State),
+                    );
+                }
+            }
+        }
+        Ok(Self { graph, odds: self.odds.clone(), amounts: vec![Amount::whole(0); count] })
+    }
+
+    /// The same game with every end worth nothing.
+    pub fn without_scores(&self) -> Self {
+        Self { amounts: vec![Amount::whole(0); self.amounts.len()], graph: self.graph.clone(), odds: self.odds.clone() }
+    }
+
+    /// The game before it was solved, in which each of these picks has only the one option.
+    pub fn forcing(&self, moves: &[(State, State)], budget: &mut Budget) -> Result<Self> {
+        budget.spend(5 * (self.graph.len() + self.graph.edge_count()) as u64)?;
+        let mut graph = Graph::default();
+        graph.reserve(self.graph.len());
+        self.graph.states().for_each(|it| graph.set(it, self.graph.step(it), self.graph.edges(it).map(|(to, _)| to)));
+        moves.iter().for_each(|&(state, to)| graph.set(state, self.graph.step(state), [to]));
         Ok(Self { graph, odds: self.odds.clone(), amounts: self.amounts.clone() })
     }
 
@@ -103,6 +150,11 @@ impl Game {
             part.exits.iter().zip(&own[members.len()..]).for_each(|(&exit, count)| visits[exit as usize] += count);
         }
         Ok(visits)
+    }
+
+    /// Whether anything is added to the score on the way to an end.
+    pub fn adds(&self) -> bool {
+        self.graph.states().any(|state| matches!(self.graph.step(state), Step::Add(_)))
     }
 
     /// Whether something is added to the score on a cycle, so that the totals have no end.

@@ -19,6 +19,12 @@ pub(crate) struct Solution {
 }
 
 impl Solution {
+    /// For a game of so many states in which nobody picks and nothing is scored.
+    pub fn of_no_picks(states: usize) -> Self {
+        let exact = Lookup::from_iter([(0, Fraction::of(0))]);
+        Self { picks: vec![0; states], values: vec![Bounded::NONE; states], exact, has_cycles: false }
+    }
+
     /// None where play cannot end, or where floats found no bound.
     pub fn value(&self, state: State) -> Option<Number> {
         let Bounded { value, low, high } = self.values[state as usize];

@@ -3,17 +3,19 @@
 mod changes;
 mod check;
 mod explain;
+mod playtest;
 mod plot;
 mod roll;
 mod strategy;
 mod table;
 mod throw;
+mod track;
 mod value;
 
 use super::document::{Block, Document};
 use super::json_tree::Object;
 use super::rows::Rows;
-use crate::answer::{Answer, Body, Datum};
+use crate::answer::{Answer, Body, Datum, Track};
 
 pub(super) trait Kind<'a> {
     /// For readers. `digits` fixes the decimal places.
@@ -39,6 +41,7 @@ pub(super) trait Kind<'a> {
 pub(super) fn of(answer: &Answer) -> Box<dyn Kind<'_> + '_> {
     match &answer.body {
         Body::Value(Datum::Distribution(roll)) => Box::new(roll),
+        Body::Value(steps) if let Some(track) = Track::of(steps) => Box::new(track),
         Body::Value(value) => Box::new(value),
         Body::Table(table) => Box::new(table),
         Body::Bars(rolls) => Box::new(plot::Bars(rolls)),
@@ -47,6 +50,7 @@ pub(super) fn of(answer: &Answer) -> Box<dyn Kind<'_> + '_> {
         Body::Explain(remarks) => Box::new(&remarks[..]),
         Body::Changes(changes) => Box::new(&changes[..]),
         Body::Strategy(strategy) => Box::new(strategy),
+        Body::Playtest(report) => Box::new(&**report),
         Body::Throw(throw) => Box::new(throw),
     }
 }

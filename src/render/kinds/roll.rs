@@ -60,7 +60,7 @@ impl<'a> Kind<'a> for &'a Distribution {
 }
 
 /// `mean 7, spread 2.42, mode 7`, for a roll of numbers.
-fn summary(roll: &Distribution, digits: Option<u32>) -> Option<String> {
+pub(super) fn summary(roll: &Distribution, digits: Option<u32>) -> Option<String> {
     const MOST_MODES: usize = 4;
     let summary = roll.summary.as_ref()?;
     let exact = summary.mean.exact().is_some();
@@ -87,7 +87,7 @@ fn summary(roll: &Distribution, digits: Option<u32>) -> Option<String> {
 }
 
 /// Each field of a roll of records under its name, or else the roll itself.
-fn parts(roll: &Distribution) -> Vec<(Option<String>, &Distribution)> {
+pub(super) fn parts(roll: &Distribution) -> Vec<(Option<String>, &Distribution)> {
     if roll.fields.is_empty() {
         return vec![(None, roll)];
     }

@@ -4,7 +4,7 @@ use super::frame::{Frame, SAMPLE};
 use super::{AXIS_PIXELS, PIXELS_A_NAME, color, escape};
 use crate::answer::{Answer, Datum, Table};
 use crate::render::Style;
-use crate::render::chart::Curves;
+use crate::render::chart::{Bands, Curves};
 use crate::render::phrases::{self, Worst};
 use crate::render::words::shortened;
 
@@ -23,11 +23,12 @@ const PIXELS_A_TICK: usize = 53;
 /// Keeps the first and the last marker clear of the frame.
 const INSET: f64 = 12.0;
 
-pub(super) fn draw(answer: &Answer, points: &Table, style: &Style) -> (String, f64) {
+/// A fan has bands, and its least sure figure.
+pub(super) fn draw(answer: &Answer, points: &Table, fan: Option<(&Bands, &Worst)>, style: &Style) -> (String, f64) {
     let is_named = !answer.look.rows.is_empty() || !points.rows.iter().all(|row| matches!(row, Datum::Number(_)));
     let pixels = style.pixels as usize;
     let ticks = if is_named { pixels.saturating_sub(AXIS_PIXELS) / PIXELS_A_NAME } else { pixels / PIXELS_A_TICK };
-    let chart = Curves::new(points, &answer.look, (ticks, 6));
+    let chart = Curves::new(points, fan.map_or(&Vec::new(), |(bands, _)| bands), &answer.look, (ticks, 6));
     let names: Vec<_> = chart.curves.iter().map(|(name, _)| name.as_str()).collect();
     // The axis already names a lone curve.
     let legend = if names == [&chart.names.1] { &[][..] } else { &names };
@@ -35,6 +36,14 @@ pub(super) fn draw(answer: &Answer, points: &Table, style: &Style) -> (String, f
     let mut frame = Frame::new(legend, (&chart.up, &chart.names.1), style, sample);
     frame.mark(&chart.lines);
     let (left, span) = (frame.left + INSET, frame.right - frame.left - 2.0 * INSET);
+    for (series, band) in chart.bands.iter().enumerate().filter(|(_, band)| !band.is_empty()) {
+        let edges = band.iter().map(|&(x, low, _)| (x, low)).chain(band.iter().rev().map(|&(x, _, high)| (x, high)));
+        let points: Vec<_> = edges.map(|(x, y)| format!("{:.1},{:.1}", left + x * span, frame.y(y))).collect();
+        let (points, color, dashes) = (points.join(" "), color(series), DASHES[series % DASHES.len()]);
+        frame.add(&format!(
+            r#"<polygon points="{points}" fill="{color}" fill-opacity="0.16" stroke="{color}" stroke-width="0.7" stroke-dasharray="{dashes}"/>"#
+        ));
+    }
     for (series, (_, curve)) in chart.curves.iter().enumerate() {
         let placed: Vec<_> = curve.iter().map(|&(x, y)| (left + x * span, frame.y(y))).collect();
         frame.add(&line(series, &placed));
@@ -59,7 +68,7 @@ pub(super) fn draw(answer: &Answer, points: &Table, style: &Style) -> (String, f
     }
     let labels: Vec<_> = chart.across.ticks.iter().map(|(x, label)| (left + x * span, label.clone())).collect();
     let ordered = labels.iter().all(|(_, label)| phrases::is_figure(label));
-    let note = phrases::method(answer, &Worst::of(points.cells.iter().flatten()));
+    let note = phrases::method(answer, fan.map_or(&Worst::of(points.cells.iter().flatten()), |(_, worst)| worst));
     frame.finish(&labels, ordered, &chart.names.0, note)
 }
 

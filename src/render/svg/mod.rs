@@ -41,7 +41,8 @@ pub(super) fn picture(document: &Document, style: &Style) -> Option<Picture> {
 pub(super) fn picture_of(answer: &Answer, blocks: &[Block], style: &Style) -> Option<Picture> {
     let style = &wide_enough(blocks, style);
     let frame = |block: &Block| match block {
-        Block::Curves(points, _) => Some(curves::draw(answer, points, style)),
+        Block::Curves(points, _) => Some(curves::draw(answer, points, None, style)),
+        Block::Fan(fan, grid) => Some(curves::draw(answer, &fan.medians, Some((&fan.bands, &grid.worst)), style)),
         Block::HeatMap(map, grid) => Some(heat_map::draw(map, phrases::method(answer, &grid.worst), style)),
         Block::Chances(chances) => Some(bars::draw(answer, chances, style)),
         _ => None,
@@ -66,7 +67,7 @@ pub(super) fn picture_of(answer: &Answer, blocks: &[Block], style: &Style) -> Op
 fn wide_enough(blocks: &[Block], style: &Style) -> Style {
     let names = |labels: &[String]| if labels.iter().all(|label| phrases::is_figure(label)) { 0 } else { labels.len() };
     let needed = |block: &Block| match block {
-        Block::Curves(_, grid) => names(&grid.columns[0].cells) * PIXELS_A_NAME + AXIS_PIXELS,
+        Block::Curves(_, grid) | Block::Fan(_, grid) => names(&grid.columns[0].cells) * PIXELS_A_NAME + AXIS_PIXELS,
         Block::HeatMap(map, _) if map.edges.iter().any(|(_, labels)| names(labels) > 0) => {
             map.edges[1].1.len() * PIXELS_A_NAME * 4 / 3 + 80
         }

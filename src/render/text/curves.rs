@@ -3,7 +3,7 @@
 use super::spans::filled;
 use super::table;
 use crate::answer::{Look, Table};
-use crate::render::chart::{Axis, Curves};
+use crate::render::chart::{Axis, Bands, Curves};
 use crate::render::document::Grid;
 use crate::render::words::{shortened, width};
 use crate::render::{Paint, Style};
@@ -14,14 +14,17 @@ const ABOUT_ROWS: usize = 15;
 /// A plot with no more points than this is followed by its figures.
 const MOST_LISTED: usize = 12;
 
-pub(super) fn curves(points: &Table, look: &Look, figures: &Grid, style: &Style) -> String {
+pub(super) fn curves(points: &Table, bands: &Bands, look: &Look, figures: &Grid, style: &Style) -> String {
     let full = style.width.min(WIDEST);
-    let chart = Curves::new(points, look, (full / 8, 5));
+    let chart = Curves::new(points, bands, look, (full / 8, 5));
     let margin = chart.up.ticks.iter().chain(&chart.lines).map(|(_, label)| width(label)).max().unwrap_or(0);
     // Every tick gets a row of its own.
     let steps = chart.up.ticks.len().saturating_sub(1).max(1);
     let rows_a_step = (ABOUT_ROWS / steps).max(1);
     let mut canvas = Canvas::new(full.saturating_sub(margin + 3).max(4), steps * rows_a_step + 1);
+    for (series, band) in chart.bands.iter().enumerate() {
+        band.iter().zip(band.iter().skip(1).chain(band.last())).for_each(|(from, to)| canvas.shade(*from, *to, series));
+    }
     for (series, (_, curve)) in chart.curves.iter().enumerate() {
         curve.windows(2).for_each(|pair| canvas.line(pair[0], pair[1], series));
     }
@@ -74,6 +77,8 @@ fn foot(axis: &Axis, indent: usize, columns: usize) -> String {
 struct Cell {
     dots: u8,
     marked: bool,
+    /// A bit for each band that lies here.
+    bands: u8,
     series: usize,
 }
 
@@ -115,7 +120,19 @@ impl Canvas {
     }
 
     fn mark(&mut self, point: (f64, f64), series: usize) {
-        *self.cell(self.dot_at(point)) = Cell { dots: 0, marked: true, series };
+        *self.cell(self.dot_at(point)) = Cell { dots: 0, marked: true, bands: 0, series };
+    }
+
+    /// Fills a band between two places across, each with its lower and upper edge.
+    fn shade(&mut self, from: (f64, f64, f64), to: (f64, f64, f64), series: usize) {
+        let (first, last) = (self.dot_at((from.0, 0.0)).0, self.dot_at((to.0, 0.0)).0);
+        for x in first..=last {
+            let along = |a: f64, b: f64| a + (b - a) * (x - first) as f64 / (last - first).max(1) as f64;
+            for y in self.dot_at((0.0, along(from.2, to.2))).1..=self.dot_at((0.0, along(from.1, to.1))).1 {
+                let cell = self.cell((x, y));
+                (cell.bands, cell.series) = (cell.bands | 1 << (series % 8), series);
+            }
+        }
     }
 
     /// `ground` fills the characters that hold no dots.
@@ -123,6 +140,7 @@ impl Canvas {
         let draw = |cell: &Cell| {
             let dots = char::from_u32(0x2800 + u32::from(cell.dots)).filter(|_| cell.dots > 0);
             let glyph = if cell.marked { Some(MARKERS[cell.series % MARKERS.len()]) } else { dots };
+            let glyph = glyph.or((cell.bands > 0).then_some(if cell.bands.is_power_of_two() { '░' } else { '▒' }));
             glyph.map_or(ground.to_string(), |glyph| Paint::Series(cell.series).on(&glyph.to_string(), style))
         };
         let line: String = self.cells[row * self.columns..][..self.columns].iter().map(draw).collect();

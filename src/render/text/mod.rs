@@ -44,7 +44,11 @@ pub(crate) fn answer(answer: &Answer, style: &Style) -> String {
             Block::Chances(chances) => bars::one(chances, &mut worst, style),
             Block::Curves(points, grid) => {
                 worst.include(&grid.worst);
-                curves::curves(points, &answer.look, grid, style)
+                curves::curves(points, &Vec::new(), &answer.look, grid, style)
+            }
+            Block::Fan(fan, grid) => {
+                worst.include(&grid.worst);
+                curves::curves(&fan.medians, &fan.bands, &answer.look, grid, style)
             }
             Block::HeatMap(map, grid) => {
                 worst.include(&grid.worst);

@@ -5,7 +5,7 @@ use super::words::{self, counted, with_fraction};
 use crate::answer::{Plan, Remark};
 use crate::diagnostic::{Result, Sources};
 use crate::engine;
-use crate::model::{Context, Fingerprint, Kind, Op, Pool, Roll, Stage, Target, Value};
+use crate::model::{Context, Fingerprint, Kind, Mark, Op, Pool, Roll, Stage, Target, Value};
 use crate::number::Number;
 use crate::syntax::parse_formatted;
 
@@ -76,6 +76,11 @@ impl Explainer<'_> {
             Kind::Best(best) => return self.best(best, value.id(), depth),
             Kind::Bind { source, .. } if matches!(source.kind(), Some(Kind::Best(_) | Kind::Choice(_))) => {
                 return self.tell(source, depth);
+            }
+            _ if let Some(mark) = Mark::of(value) => {
+                let steps = counted(mark.items().parts().count(), "step", "steps");
+                self.say(depth, format!("It takes up to {steps} in turn, and the state is rolled after each."));
+                return Ok(());
             }
             Kind::Fight(fight) => return self.fight(fight, depth),
             Kind::Total(pool) => match pool.kind() {

@@ -8,6 +8,7 @@ mod words;
 use super::statements::Runner;
 use crate::answer::{Body, Remark, Strategy};
 use crate::diagnostic::Result;
+use crate::engine;
 use crate::eval::{Scope, builtins, cell};
 use crate::model::{Best, Value};
 use crate::syntax::ast::{Expr, ExprKind};
@@ -17,16 +18,18 @@ impl Runner<'_> {
     pub(super) fn explain(&mut self, expr: &Expr, scope: &Scope) -> Result<Body> {
         let mut told = Told::default();
         let value = self.value(expr, scope)?;
-        if matches!(value, Value::Roll(_) | Value::Target(_) | Value::Unit(_)) {
+        if let Some(game) = Best::of(&value).filter(|game| game.goal.playtest) {
+            return engine::playtest(game, &mut self.session.cx).map(|report| Body::Playtest(Box::new(report)));
+        } else if matches!(value, Value::Roll(_) | Value::Target(_) | Value::Unit(_)) {
             self.explainer(&mut told).tell(&value, 0)?;
         } else {
             self.explain_queries(expr, scope, &mut told)?;
         }
         // The solver has this mean already, and listing the outcomes might take a sample that gave another.
-        let solved = Best::of(&value).filter(|best| best.scores_outcome && !best.counts_wins());
-        let result = match solved.filter(|best| best.score.exact().is_none()) {
-            Some(best) => {
-                let score = cell::whole(best.score.clone().with_percent(false).into(), &mut self.session.cx)?;
+        let solved = Best::of(&value).filter(|best| !best.counts_wins()).and_then(Best::mean);
+        let result = match solved.filter(|mean| mean.exact().is_none()) {
+            Some(mean) => {
+                let score = cell::whole(mean.clone().with_percent(false).into(), &mut self.session.cx)?;
                 format!("mean {}", words::result(&score))
             }
             None => words::result(&cell::whole(value.clone(), &mut self.session.cx)?),

@@ -143,6 +143,12 @@ impl Reach<'_, '_> {
                 None => Size::UNPROVED,
             },
             Kind::Bind { .. } => self.rule(value)?,
+            // Under "search" even a solved game cannot be listed, but its ends are known.
+            Kind::Best(best)
+                if let Some(solved) = best.solved.as_ref().filter(|it| best.search.is_some() && !it.played.adds()) =>
+            {
+                self.one_of(&solved.values)?
+            }
             _ => self.listed(value)?.unwrap_or(Size::UNPROVED),
         })
     }

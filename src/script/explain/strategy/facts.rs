@@ -1,4 +1,4 @@
-//! What the chooser knows in each state, as columns, and the simple things that a rule may work out from them.
+//! What the chooser knows in each state, as columns, and what the rule itself works out from them.
 
 use crate::answer::Fact;
 use crate::diagnostic::Result;
@@ -7,9 +7,11 @@ use crate::prob::{Lookup, OrderedMap, OrderedSet};
 
 /// Longer lists are no help to a reader.
 const LONGEST_LIST: usize = 12;
-/// With more numbers or faces than these, their sums and counts would be too many to try.
-const MOST_TERMS: usize = 6;
+/// With more faces than these, their counts would be too many to try.
 const MOST_FACES: usize = 12;
+
+/// Marks a name that an inner one hides. It tells states apart in a list of them all, but no advice speaks of it.
+const OUTER: &str = "outer ";
 
 /// A name, whether it is held by an outer rule as well, and the fields that lead to the value.
 type Path = (&'static str, u8, [&'static str; 2]);
@@ -71,6 +73,17 @@ impl Facts {
                 return;
             }
             Value::List(list)
+                if list.items.len() <= LONGEST_LIST
+                    && path.2[0].is_empty()
+                    && list.items.iter().all(|item| matches!(item, Value::Record(_))) =>
+            {
+                for (place, item) in (1..).zip(&list.items) {
+                    let key = if let label @ Value::Text(_) = item.labelled() { label } else { Value::Int(place) };
+                    self.enter((path.0, path.1, [Name::new(&format!("[{key}]")).as_str(), ""]), item);
+                }
+                return;
+            }
+            Value::List(list)
                 if list.items.len() > LONGEST_LIST || list.items.iter().any(|item| item.parts().next().is_some()) =>
             {
                 return;
@@ -88,10 +101,11 @@ impl Facts {
         column.dice |= dice;
     }
 
-    /// The facts that differ from state to state, and all that a rule may ask about.
-    pub fn finish(mut self, cx: &mut Context) -> Result<(Vec<Fact>, Vec<Feature>)> {
+    /// The facts that differ from state to state, and all that a rule may ask about: the author's own names, and
+    /// the sums and readings of them that are written in `source`.
+    pub fn finish(mut self, source: &str, cx: &mut Context) -> Result<(Vec<Fact>, Vec<Feature>)> {
         self.columns.values_mut().for_each(|column| column.places.resize(self.states, Fact::ABSENT));
-        let (mut plain, mut derived) = (Vec::new(), Vec::new());
+        let (mut plain, mut derived, source) = (Vec::new(), Vec::new(), Written::new(source));
         for (&(name, outer, fields), column) in &self.columns {
             cx.budget.spend(40 * self.states as u64)?;
             let inner = (0..outer).filter_map(|level| self.columns.get(&(name, level, fields)));
@@ -100,26 +114,27 @@ impl Facts {
             {
                 continue;
             }
-            let fields = fields.iter().filter(|field| !field.is_empty()).map(|field| format!(".{field}"));
-            let name = format!("{}{name}{}", "outer ".repeat(inner.count()), fields.collect::<String>());
+            let fields = fields
+                .iter()
+                .filter(|field| !field.is_empty())
+                .map(|field| format!("{}{field}", if field.starts_with('[') { "" } else { "." }));
+            let name = format!("{}{name}{}", OUTER.repeat(inner.count()), fields.collect::<String>());
             let own =
                 Feature::new(name, column.places.iter().map(|place| column.values.get_index(*place as usize).cloned()));
-            if column.dice {
-                derived.append(&mut own.readings(cx)?);
+            if column.dice && !own.name.starts_with(OUTER) {
+                derived.append(&mut own.readings(&source, cx)?);
             }
             plain.push(own);
         }
         let numbers: Vec<&Feature> =
             plain.iter().filter(|own| own.values.iter().all(|value| matches!(value, Value::Int(_)))).collect();
-        for (place, a) in numbers.iter().enumerate().filter(|_| numbers.len() <= MOST_TERMS) {
-            for b in &numbers[place + 1..] {
-                cx.budget.spend(80 * self.states as u64)?;
-                derived.extend([a.combined("+", b, i64::checked_add), a.combined("-", b, i64::checked_sub)]);
+        let mut sums = Vec::new();
+        for first in &numbers {
+            for pair in source.sums(first, &numbers, cx)? {
+                sums.extend(source.sums(&pair, &numbers, cx)?.into_iter().chain([pair]).rev());
             }
         }
-        if let [a, b, c] = numbers[..] {
-            derived.push(a.combined("+", b, i64::checked_add).combined("+", c, i64::checked_add));
-        }
+        derived.append(&mut sums);
         let fact = |own: &Feature| Fact {
             name: own.name.clone(),
             values: own.values.iter().map(Value::datum).collect(),
@@ -128,9 +143,41 @@ impl Facts {
         let facts = plain.iter().map(fact).collect();
         // Whole hands come last, so that what can be read from them is preferred.
         let (hands, mut features): (Vec<_>, Vec<_>) =
-            plain.into_iter().partition(|own| matches!(own.values[0], Value::List(_)));
+            plain.into_iter().filter(|own| !own.name.starts_with(OUTER)).partition(Feature::is_a_hand);
         features.extend(derived.into_iter().chain(hands));
         Ok((facts, features))
+    }
+}
+
+/// A script's text, with no spaces round its signs.
+struct Written(String);
+
+impl Written {
+    fn new(source: &str) -> Self {
+        let words = source.split_whitespace().collect::<Vec<_>>().join(" ");
+        Self(words.replace(" +", "+").replace("+ ", "+").replace(" -", "-").replace("- ", "-"))
+    }
+
+    fn has(&self, phrase: &str) -> bool {
+        let is_part = |c: char| c.is_alphanumeric() || "_.".contains(c);
+        let stands_alone =
+            |(at, _)| !self.0[..at].ends_with(is_part) && !self.0[at + phrase.len()..].starts_with(is_part);
+        self.0.match_indices(phrase).any(stands_alone)
+    }
+
+    /// Those that it writes of `first` and one of `others`.
+    fn sums(&self, first: &Feature, others: &[&Feature], cx: &mut Context) -> Result<Vec<Feature>> {
+        let mut sums = Vec::new();
+        cx.budget.spend((others.len() * (100 + self.0.len() / 4)) as u64)?;
+        for other in others {
+            for (sign, op) in [("+", i64::checked_add as fn(i64, i64) -> Option<i64>), ("-", i64::checked_sub)] {
+                if self.has(&Self::new(&format!("{}{sign}{}", first.name, other.name)).0) {
+                    cx.budget.spend(40 * first.places.len() as u64)?;
+                    sums.push(first.combined(sign, other, op));
+                }
+            }
+        }
+        Ok(sums)
     }
 }
 
@@ -156,6 +203,10 @@ impl Feature {
         Self { name, values: order.into_iter().map(|place| found[place].clone()).collect(), places }
     }
 
+    pub fn is_a_hand(&self) -> bool {
+        matches!(self.values[0], Value::List(_))
+    }
+
     fn of(&self, state: usize) -> Option<&Value> {
         self.values.get(self.places[state] as usize)
     }
@@ -166,15 +217,16 @@ impl Feature {
     }
 
     /// What can be read from a pool, named as the language would ask it.
-    fn readings(&self, cx: &mut Context) -> Result<Vec<Self>> {
+    fn readings(&self, source: &Written, cx: &mut Context) -> Result<Vec<Self>> {
         let name = &self.name;
         let mut questions = vec![
             (format!("sum({name})"), Question::Total),
             (format!("lowest({name})"), Question::Nth(-1)),
             (format!("highest({name})"), Question::Nth(1)),
-            (format!("largest_set({name})"), Question::LargestSet),
-            (format!("longest_run({name})"), Question::LongestRun),
         ];
+        let patterns = [("largest_set", Question::LargestSet), ("longest_run", Question::LongestRun)];
+        let written = patterns.into_iter().filter(|(reader, _)| source.has(reader));
+        questions.extend(written.map(|(reader, question)| (format!("{reader}({name})"), question)));
         let faces: std::collections::BTreeSet<&Value> = self.values.iter().flat_map(Value::parts).collect();
         let counts = faces.iter().filter(|_| faces.len() <= MOST_FACES);
         questions.extend(counts.map(|&face| (format!("count({name}, {face})"), Question::Count(face.clone()))));

@@ -1,5 +1,7 @@
 //! The states of a `choose` or an `enemy_chooses`.
 
+use smallvec::SmallVec;
+
 use super::facts::Facts;
 use super::rule::Case;
 use super::{Played, Sheet, any_of};
@@ -21,13 +23,15 @@ struct Standing {
     beaten: bool,
 }
 
-pub(super) fn sheet(moves: &[(State, &Move)], played: Played, cx: &mut Context) -> Result<Sheet> {
+pub(super) fn sheet<'a>(moves: &[(State, &Move)], played: Played<'a>, cx: &mut Context) -> Result<Sheet<'a>> {
     let (graph, picks) = (&played.playbook.game.graph, &played.playbook.solution.picks);
     let (mut facts, mut states, mut enemy) = (Facts::default(), Vec::new(), false);
     let mut options = OrderedMap::<String, Standing>::default();
+    // For each state, its number in the game and the action that each of its edges is.
+    let mut edges = Vec::<(State, SmallVec<[u32; 4]>)>::new();
     let mut groups = OrderedMap::<Option<&str>, Vec<Case>>::default();
     for &(state, shown) in moves {
-        let Move::Choose(decision) = shown else { continue };
+        let Move::Choose(decision, _) = shown else { continue };
         if played.playbook.solution.values[state as usize].value.is_nan() {
             continue;
         }
@@ -51,9 +55,20 @@ pub(super) fn sheet(moves: &[(State, &Move)], played: Played, cx: &mut Context) 
         let case = Case { state: states.len() as u32, action: take as u32, weight: position.visits };
         groups.entry(decision.purpose.map(|name| name.as_str())).or_default().push(case);
         states.push(position);
+        edges.push((state, offered.iter().map(|(option, _)| *option as u32).collect()));
     }
     let heading = |purpose: Option<&str>| purpose.map_or("Otherwise".to_owned(), |name| format!("For `{name}`"));
+    let leads = move |state: u32, action: u32| {
+        let (from, actions) = &edges[state as usize];
+        // Where a rule names an option that is not offered, its follower takes the first.
+        (*from, graph.target(*from, actions.iter().position(|own| *own == action).unwrap_or(0) as u32))
+    };
+    let names = || options.keys().cloned();
+    let is_brief = options.len() > 1 && options.len() <= 6 && names().all(|name| name.len() <= 20);
+    let between = if is_brief { format!(" of {}", any_of(names().collect())) } else { String::new() };
     Ok(Sheet {
+        title: format!("The {}choice{between}", if enemy { "enemy's " } else { "" }),
+        leads: Box::new(leads),
         enemy,
         facts,
         states,
@@ -72,7 +87,7 @@ fn label(choice: &Choice, place: usize) -> String {
     };
     let change = |(name, known): &(crate::model::Name, Value)| {
         let (Value::Record(option), Value::Record(known)) = (&options.items[place], known) else { return None };
-        let mut changes = smallvec::SmallVec::new();
+        let mut changes = SmallVec::new();
         for (field, value) in &option.fields {
             match (value, known.get(*field)?) {
                 (new, old) if new == old => {}

@@ -4,24 +4,33 @@ mod facts;
 mod listed;
 mod rerolls;
 mod rule;
+mod short;
 
 use super::explainer::Explainer;
 use super::words::with_fraction;
 use crate::answer::{Plan, Position, Usage};
-use crate::diagnostic::{Result, Span};
+use crate::diagnostic::{Cause, Result, Span};
 use crate::model::{Best, Fingerprint, Move, Playbook};
 use crate::number::format::thousands;
 use crate::prob::OrderedMap;
 use crate::prob::game::State;
 use facts::{Facts, Feature};
-use rule::{Case, Learned};
+use rule::Case;
 
 /// The options, or the states, that are named in one line.
 const MOST_NAMED: usize = 8;
 const LONGEST_SOURCE: usize = 60;
+const LISTED: &str = "The best option in every state is listed by --format csv.";
+
+/// A heading, and lines with their depths.
+type Rule = (String, Vec<(usize, String)>);
 
 /// All the states of one choice in the source.
-struct Sheet {
+struct Sheet<'a> {
+    /// What to call it, where its source is too long for that.
+    title: String,
+    /// For one of `states` and one of `words`: the state's number in the game, and where that action leads from it.
+    leads: Box<dyn Fn(u32, u32) -> (State, State) + 'a>,
     enemy: bool,
     facts: Facts,
     states: Vec<Position>,
@@ -40,6 +49,8 @@ struct Sheet {
 struct Played<'a> {
     playbook: &'a Playbook,
     visits: &'a [f64],
+    /// Whether the score is a chance.
+    counts_wins: bool,
 }
 
 impl Played<'_> {
@@ -54,41 +65,53 @@ impl Explainer<'_> {
             return Ok(());
         }
         self.told.games.push(id);
-        let aim = if best.goal.low { "lowest" } else { "highest" };
+        let Some(solved) = best.solved.as_ref().filter(|_| !best.goal.playtest) else {
+            let [ours, theirs] = &best.goal.tactics;
+            self.say(
+                depth,
+                format!("A game that ours plays by {ours}, and theirs by {theirs}. `explain play(…)` reports on it."),
+            );
+            return Ok(());
+        };
+        let (aim, counts_wins) = (if best.goal.low { "lowest" } else { "highest" }, best.counts_wins());
         let what = if best.goal.by.is_nothing() { "mean outcome" } else { "mean score under `by`" };
-        let what = if best.counts_wins() { "chance of success" } else { what };
-        let score = with_fraction(&best.score.clone().with_percent(best.counts_wins()));
+        let what = if counts_wins { "chance of success" } else { what };
+        let score = with_fraction(&solved.score.clone().with_percent(counts_wins));
         self.say(depth, format!("Best play: every choice is made for the {aim} {what}, which is {score}."));
-        let Some(playbook) = &best.playbook else { return Ok(()) };
+        let Some(playbook) = &solved.playbook else { return Ok(()) };
         let visits = playbook.game.visits(&playbook.solution.picks, &mut self.cx.budget)?;
-        let played = Played { playbook, visits: &visits };
-        let mut sites = OrderedMap::<Span, Vec<(State, &Move)>>::default();
+        let played = Played { playbook, visits: &visits, counts_wins };
+        let mut sites = OrderedMap::<(Span, bool), Vec<(State, &Move)>>::default();
         for (state, shown) in &playbook.moves {
-            if let Move::Choose(decision) | Move::Rerolls(decision, _) = shown {
-                sites.entry(decision.choice().site).or_default().push((*state, shown));
+            if let Move::Choose(decision, _) | Move::Rerolls(decision, _) = shown {
+                sites.entry((decision.choice().site, decision.choice().enemy)).or_default().push((*state, shown));
             }
         }
         if sites.is_empty() {
             self.say(depth + 1, "This rule has no choice to make.".into());
         }
-        sites.sort_by_key(|site, _| site.start);
-        for (site, moves) in sites {
+        sites.sort_by_key(|(site, enemy), _| (site.start, *enemy));
+        for (&(site, enemy), moves) in &sites {
             let sheet = match moves[0].1 {
-                Move::Rerolls(..) => rerolls::sheet(&moves, played, self.cx)?,
-                _ => listed::sheet(&moves, played, self.cx)?,
+                Move::Rerolls(..) => rerolls::sheet(moves, played, self.cx)?,
+                _ => listed::sheet(moves, played, self.cx)?,
             };
-            self.tell_sheet(site, sheet, depth)?;
+            self.tell_sheet((site, sites.contains_key(&(site, !enemy))), sheet, played, depth)?;
         }
         Ok(())
     }
 
-    fn tell_sheet(&mut self, site: Span, sheet: Sheet, depth: usize) -> Result<()> {
+    /// A site `is_shared` if both sides choose there.
+    fn tell_sheet(
+        &mut self,
+        (site, is_shared): (Span, bool),
+        mut sheet: Sheet,
+        played: Played,
+        depth: usize,
+    ) -> Result<()> {
         let place = self.sources.place(site);
-        let source = place.text().split_whitespace().collect::<Vec<_>>().join(" ");
-        let source = match source.char_indices().nth(LONGEST_SOURCE) {
-            Some((end, _)) => format!("{}…", &source[..end]),
-            None => source,
-        };
+        let is_brief = place.text().chars().count() <= LONGEST_SOURCE && !place.text().contains('\n') && !is_shared;
+        let source = if is_brief { place.text() } else { &sheet.title };
         let times: f64 = sheet.states.iter().map(|state| state.visits).sum();
         let often = match figure(times).as_str() {
             "0" => "best play never comes to it".to_owned(),
@@ -96,14 +119,8 @@ impl Explainer<'_> {
             times => format!("made about {times} times a game"),
         };
         self.say(depth, format!("{source}, on line {}, {often}:", place.line()));
-        let (facts, features) = sheet.facts.finish(self.cx)?;
-        let mut rules = Vec::new();
-        for (heading, cases) in &sheet.groups {
-            let met: Vec<Case> = cases.iter().copied().filter(|case| case.weight > 0.0).collect();
-            if !met.is_empty() {
-                rules.push((heading, self.rule(&met, &features, &sheet.words)?));
-            }
-        }
+        let (facts, features) = std::mem::take(&mut sheet.facts).finish(place.source.text(), self.cx)?;
+        let (mut rules, caveat) = self.rules(&sheet, &features, played)?;
         if rules.windows(2).all(|pair| pair[0].1 == pair[1].1) {
             rules.truncate(1);
         }
@@ -117,6 +134,7 @@ impl Explainer<'_> {
                 }
             }
         }
+        caveat.into_iter().for_each(|caveat| self.say(depth + 1, caveat));
         if times > 0.0 {
             let mut shares = sheet.shares;
             let others = shares.len().saturating_sub(MOST_NAMED);
@@ -132,17 +150,62 @@ impl Explainer<'_> {
         Ok(())
     }
 
-    /// Lines, each with its depth.
-    fn rule(&mut self, cases: &[Case], features: &[Feature], words: &[String]) -> Result<Vec<(usize, String)>> {
-        let Learned { mut lines, right } = rule::learn(cases, features, words, &mut self.cx.budget)?;
-        if let Some(right) = right {
-            lines.iter_mut().for_each(|(depth, _)| *depth += 1);
-            let (right, states) = (percent(right.min(0.999)), thousands(cases.len() as u64));
-            lines.insert(0, (0, format!("No short rule fits all {states} states that come up. This one agrees with best play about {right} of the time:")));
-            lines.push((0, "Every state is listed by --format csv and --format json.".into()));
+    /// A rule for each group, and what they lose if any of them is only nearly best.
+    fn rules(&mut self, sheet: &Sheet, features: &[Feature], played: Played) -> Result<(Vec<Rule>, Option<String>)> {
+        let values = &played.playbook.solution.values;
+        let loss = |state: u32, action: u32| {
+            let (from, to) = (sheet.leads)(state, action);
+            Some((values[from as usize].value - values[to as usize].value).abs())
+                .filter(|it| it.is_finite())
+                .unwrap_or(1e30)
+        };
+        let (mut trees, mut moves) = (Vec::new(), Vec::new());
+        for (heading, cases) in &sheet.groups {
+            let met: Vec<Case> = cases.iter().copied().filter(|case| case.weight > 0.0).collect();
+            if met.is_empty() {
+                continue;
+            }
+            let exact = rule::exact(&met, features, &mut self.cx.budget)?;
+            let size = exact.as_ref().map_or(usize::MAX, rule::Tree::size);
+            let short = (size > 2).then(|| rule::short(&met, features, &loss, &mut self.cx.budget)).transpose()?;
+            let is_right =
+                |tree: &rule::Tree| met.iter().all(|case| loss(case.state, tree.action_in(case.state)) < 1e-12);
+            // One more group is a small price for being always right.
+            let short = short.filter(|short| short.size() + usize::from(!is_right(short)) < size);
+            if let Some(short) = &short {
+                self.cx.budget.spend(150 * cases.len() as u64)?;
+                moves.extend(cases.iter().map(|case| (sheet.leads)(case.state, short.action_in(case.state))));
+            }
+            trees.push((heading, exact, short));
         }
-        Ok(lines)
+        let score = if moves.is_empty() { None } else { self.score_with(&moves, played)? };
+        let rules = trees.iter().map(|(heading, exact, short)| {
+            let tree = short.as_ref().filter(|_| score.is_some()).or(exact.as_ref());
+            let none = || vec![(0, format!("No short rule fits. {LISTED}"))];
+            ((*heading).clone(), tree.map_or_else(none, |tree| tree.lines(&sheet.words)))
+        });
+        Ok((rules.collect(), score.and_then(|score| caveat(score, values[0].value, played.counts_wins))))
     }
+
+    /// The mean score if these states lead only to those, with every other choice made well. None if play might not end.
+    fn score_with(&mut self, moves: &[(State, State)], played: Played) -> Result<Option<f64>> {
+        let mut game = played.playbook.game.forcing(moves, &mut self.cx.budget)?;
+        match game.solve_in_floats(&mut self.cx.budget) {
+            Err(fault) if matches!(fault.cause, Cause::Mistake | Cause::Limit) => Ok(None),
+            solution => Ok(Some(solution?.values[0].value).filter(|score| score.is_finite())),
+        }
+    }
+}
+
+/// What a short rule loses, unless that is nothing.
+fn caveat(score: f64, best: f64, is_chance: bool) -> Option<String> {
+    let loss = Some((best - score).abs()).filter(|loss| *loss > 1e-9 * best.abs().max(1e-3))?;
+    let (loss, score) = if is_chance {
+        (format!("{} points", figure(100.0 * loss)), format!("{}%", figure(100.0 * score)))
+    } else {
+        (figure(loss), figure(score))
+    };
+    Some(format!("This short rule is not quite the best: it loses about {loss}, and scores about {score}. {LISTED}"))
 }
 
 /// To three figures.

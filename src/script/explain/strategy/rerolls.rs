@@ -7,21 +7,29 @@ use super::rule::Case;
 use super::{Played, Sheet, any_of};
 use crate::answer::Usage;
 use crate::diagnostic::Result;
-use crate::model::{Context, Hand, Move, Options, Value};
-use crate::prob::game::State;
-use crate::prob::{Budget, OrderedMap, OrderedSet};
+use crate::model::{Context, Hand, Move, Options, Rerolls, Value};
+use crate::prob::game::{Graph, State};
+use crate::prob::{Budget, OrderedMap};
 
 /// A die as it lies: its face, and its kind where a pool has several.
 type Shown = (Value, Option<String>);
 
 /// One decision. Dice go from the lowest up.
-struct Seen {
+struct Seen<'a> {
+    state: State,
+    rerolls: &'a Rerolls,
+    /// As [`Self::hand`], by their numbers in `rerolls`.
+    faces: Vec<u32>,
     hand: Vec<Shown>,
     again: Vec<Shown>,
     up_to: usize,
 }
 
+/// What to say in a rule, with the habit that it stands for. One with none names the dice of a single hand.
+type Words = OrderedMap<String, Option<Habit>>;
+
 /// A way to say which dice are thrown again.
+#[derive(Clone)]
 enum Habit {
     KeepAll,
     ThrowAll,
@@ -34,12 +42,12 @@ enum Habit {
     KeepOneOfEach(i64, i64),
 }
 
-pub(super) fn sheet(moves: &[(State, &Move)], played: Played, cx: &mut Context) -> Result<Sheet> {
+pub(super) fn sheet<'a>(moves: &[(State, &'a Move)], played: Played<'a>, cx: &mut Context) -> Result<Sheet<'a>> {
     let (graph, picks) = (&played.playbook.game.graph, &played.playbook.solution.picks);
     let (mut facts, mut states, mut seen) = (Facts::default(), Vec::new(), Vec::new());
     let mut options = OrderedMap::<String, f64>::default();
     let mut groups = OrderedMap::<(Option<&str>, u32), Vec<Case>>::default();
-    for (_, shown) in moves {
+    for &(_, shown) in moves {
         let Move::Rerolls(decision, rerolls) = shown else { continue };
         let Options::Rerolls { dice, up_to, .. } = &decision.choice().options else { continue };
         let kinds: Vec<_> = dice.iter().map(|(die, _)| (dice.len() > 1).then(|| die.to_string())).collect();
@@ -69,13 +77,20 @@ pub(super) fn sheet(moves: &[(State, &Move)], played: Played, cx: &mut Context) 
                     .entry((decision.purpose.map(|name| name.as_str()), rerolls.times - round))
                     .or_default()
                     .push(case);
-                let again = crate::model::Rerolls::thrown_again(hand, kept).iter().map(shown).collect();
-                seen.push(Seen { hand: hand.iter().map(shown).collect(), again, up_to: *up_to as usize });
+                let again = Rerolls::thrown_again(hand, kept).iter().map(shown).collect();
+                seen.push(Seen {
+                    state,
+                    rerolls,
+                    faces: hand.to_vec(),
+                    hand: hand.iter().map(shown).collect(),
+                    again,
+                    up_to: *up_to as usize,
+                });
                 states.push(position);
             }
         }
     }
-    let mut words: OrderedSet<String> = options.keys().cloned().collect();
+    let mut words: Words = options.keys().map(|name| (name.clone(), None)).collect();
     groups.values_mut().try_for_each(|cases| name_habits(cases, &seen, &mut words, &mut cx.budget))?;
     let several_rounds = groups.keys().any(|(_, left)| *left > 1);
     let heading = |(purpose, left): (Option<&str>, u32)| {
@@ -95,14 +110,22 @@ pub(super) fn sheet(moves: &[(State, &Move)], played: Played, cx: &mut Context) 
             format!("re-roll {}", super::super::words::counted(count, "die", "dice"))
         }
     };
+    let (verdicts, habits) = (verdicts(&seen), words.values().cloned().collect::<Vec<_>>());
+    let leads = move |state: u32, action: u32| {
+        let seen = &seen[state as usize];
+        let again = habits[action as usize].as_ref().map(|habit| habit.again(seen)).unwrap_or_default();
+        (seen.state, seen.after(&again, graph).unwrap_or(graph.target(seen.state, 0)))
+    };
     Ok(Sheet {
+        title: "The re-roll".to_owned(),
+        leads: Box::new(leads),
         enemy: false,
         facts,
         states,
         groups: groups.into_iter().map(|(key, cases)| (heading(key), cases)).collect(),
-        words: words.into_iter().collect(),
+        words: words.into_keys().collect(),
         shares: counts.into_iter().enumerate().map(|(count, times)| (name(count), times)).collect(),
-        verdicts: verdicts(&seen),
+        verdicts,
         options: options.into_iter().map(|(name, times)| Usage { name, times, needed: true }).collect(),
     })
 }
@@ -125,12 +148,13 @@ fn verdicts(seen: &[Seen]) -> Vec<String> {
 }
 
 /// Words the cases by as few habits as it can, the one that fits most cases first.
-fn name_habits(cases: &mut [Case], seen: &[Seen], words: &mut OrderedSet<String>, budget: &mut Budget) -> Result<()> {
+fn name_habits(cases: &mut [Case], seen: &[Seen], words: &mut Words, budget: &mut Budget) -> Result<()> {
     let of = |case: &Case| &seen[case.state as usize];
     let mut open: Vec<&mut Case> = cases.iter_mut().filter(|case| case.weight > 0.0).collect();
     let dice = open.iter().map(|case| of(case).hand.len()).max().unwrap_or(0);
     if dice == 1 {
-        let [keep, again] = ["keep", "re-roll"].map(|word| words.insert_full(word.to_owned()).0 as u32);
+        let [keep, again] = [("keep", Habit::KeepAll), ("re-roll", Habit::ThrowAll)]
+            .map(|(word, habit)| words.insert_full(word.to_owned(), Some(habit)).0 as u32);
         open.into_iter().for_each(|case| case.action = if of(case).again.is_empty() { keep } else { again });
         return Ok(());
     }
@@ -149,10 +173,19 @@ fn name_habits(cases: &mut [Case], seen: &[Seen], words: &mut OrderedSet<String>
         let runs = (2..=dice.min(6)).rev().flat_map(|length| numbers.windows(length));
         habits.extend(runs.map(|run| Habit::KeepOneOfEach(run[0], run[run.len() - 1])));
     }
-    budget.spend((open.len() * habits.len() * (40 + 15 * dice)) as u64)?;
-    let fits = |case: &Case| habits.iter().map(|habit| habit.fits(of(case))).collect::<Vec<bool>>();
+    let limited = open.iter().any(|case| of(case).up_to < of(case).hand.len());
+    if limited {
+        habits.sort_by_key(|habit| matches!(habit, Habit::Throw(_)));
+    }
+    budget.spend((open.len() * habits.len() * (80 + 25 * dice)) as u64)?;
+    let fits = |case: &Case| {
+        habits.iter().map(|habit| habit.again(of(case)).into_iter().eq(&of(case).again)).collect::<Vec<bool>>()
+    };
     let mut open: Vec<(Vec<bool>, &mut Case)> = open.drain(..).map(|case| (fits(case), case)).collect();
-    let limited = open.iter().any(|(_, case)| of(case).up_to < of(case).hand.len());
+    // Unless one habit says it all, a hand that is kept is said to be kept.
+    if !(0..habits.len()).any(|habit| open.iter().all(|(fits, _)| fits[habit])) {
+        open.iter_mut().filter(|(fits, _)| fits[0]).for_each(|(fits, _)| fits[1..].fill(false));
+    }
     while let Some((count, best)) = (0..habits.len())
         .rev()
         .map(|habit| (open.iter().filter(|(fits, _)| fits[habit]).count(), habit))
@@ -161,29 +194,49 @@ fn name_habits(cases: &mut [Case], seen: &[Seen], words: &mut OrderedSet<String>
         if count == 0 {
             break;
         }
-        let action = words.insert_full(habits[best].words(limited)).0 as u32;
+        let action = words.insert_full(habits[best].words(limited), Some(habits[best].clone())).0 as u32;
         open.extract_if(.., |(fits, _)| fits[best]).for_each(|(_, case)| case.action = action);
     }
     Ok(())
 }
 
+impl Seen<'_> {
+    /// Where it leads to throw these dice again. None if that is not allowed.
+    fn after(&self, again: &[&Shown], graph: &Graph) -> Option<State> {
+        let mut again = again.iter().peekable();
+        let kept = self.faces.iter().zip(&self.hand).filter(|(_, die)| again.next_if(|own| **own == *die).is_none());
+        let kept: Vec<u32> = kept.map(|(face, _)| *face).collect();
+        let (Rerolls { hands, first, .. }, mut stages) = (self.rerolls, vec![self.state]);
+        while let Some(stage) = stages.pop() {
+            let held = hands.held(*first, stage);
+            if held == kept {
+                return Some(graph.target(stage, 0));
+            } else if Rerolls::thrown_again(held, &kept).len() + kept.len() == held.len() {
+                stages.extend(graph.edges(stage).skip(1).map(|(to, _)| to));
+            }
+        }
+        None
+    }
+}
+
 impl Habit {
-    fn fits(&self, Seen { hand, again, up_to }: &Seen) -> bool {
+    /// The dice that it throws again, from the lowest up.
+    fn again<'a>(&self, Seen { hand, up_to, .. }: &'a Seen) -> Vec<&'a Shown> {
         let sets = || hand.chunk_by(|a, b| a == b);
         match self {
-            Self::KeepAll => again.is_empty(),
-            Self::ThrowAll => again.len() == hand.len(),
-            Self::Throw(faces) => hand.iter().filter(|die| faces.contains(die)).take(*up_to).eq(again),
-            Self::Lowest(count) => hand.get(..*count) == Some(again),
-            Self::Highest(count) => again.len() == *count && hand.ends_with(again),
+            Self::KeepAll => Vec::new(),
+            Self::ThrowAll => hand.iter().collect(),
+            Self::Throw(faces) => hand.iter().filter(|die| faces.contains(die)).take(*up_to).collect(),
+            Self::Lowest(count) => hand.iter().take(*count).collect(),
+            Self::Highest(count) => hand.iter().skip(hand.len().saturating_sub(*count)).collect(),
             Self::KeepLargestSet => {
                 let largest = sets().max_by_key(|set| set.len()).map(|set| &set[0]);
-                hand.iter().filter(|die| Some(*die) != largest).eq(again)
+                hand.iter().filter(|die| Some(*die) != largest).collect()
             }
-            Self::KeepSets => sets().filter(|set| set.len() == 1).flatten().eq(again),
+            Self::KeepSets => sets().filter(|set| set.len() == 1).flatten().collect(),
             Self::KeepOneOfEach(low, high) => {
                 let wanted = |set: &[Shown]| set[0].0.to_i64().is_some_and(|face| (*low..=*high).contains(&face));
-                sets().flat_map(|set| &set[usize::from(wanted(set))..]).eq(again)
+                sets().flat_map(|set| &set[usize::from(wanted(set))..]).collect()
             }
         }
     }

@@ -1,19 +1,22 @@
 //! Groups like states into a short rule, by growing a decision tree (CART, with Gini impurity).
 //!
-//! If a small tree gives the right action in every case, that is the rule. Otherwise a smaller one is fitted to the
-//! cases that come up most, and it says how often it is right. Each split sorts its cases once for each feature.
+//! An exact rule gives the right action in every case. A short one is grown by what its mistakes cost (`short.rs`), on
+//! the cases that come up most. Each split sorts its cases once for each feature.
 
 use super::any_of;
 use super::facts::Feature;
+use super::short::Regrets;
 use crate::answer::Fact;
 use crate::diagnostic::Result;
 use crate::prob::{Budget, Lookup};
 
 /// The most groups in a rule that is always right, and in one that is not.
 const MOST_GROUPS: usize = 32;
-const MOST_ROUGH_GROUPS: usize = 10;
+const MOST_SHORT_GROUPS: usize = 8;
+/// A short rule is good enough once it loses this share of what the best single action does.
+const NEARLY_BEST: f64 = 0.05;
 /// The most groups in one line.
-const MOST_RUNS: usize = 8;
+pub(super) const MOST_RUNS: usize = 8;
 /// With more cases than these, a rough rule is fitted to an even share of them.
 const MOST_FITTED: usize = 20_000;
 
@@ -25,53 +28,57 @@ pub(super) struct Case {
     pub weight: f64,
 }
 
-pub(super) struct Learned {
-    /// Each with its depth.
-    pub lines: Vec<(usize, String)>,
-    /// How often it gives the right action, unless it always does.
-    pub right: Option<f64>,
-}
-
 /// A feature, and the place among its values at which each group but the first starts.
-struct Split {
-    feature: usize,
-    starts: Vec<u32>,
-    gain: f64,
+pub(super) struct Split {
+    pub feature: usize,
+    pub starts: Vec<u32>,
+    pub gain: f64,
 }
 
 struct Node {
     cases: Vec<Case>,
+    action: u32,
     split: Option<Split>,
     /// Empty until it is split.
     children: Vec<usize>,
 }
 
-struct Tree<'a> {
+pub(super) struct Tree<'a> {
     nodes: Vec<Node>,
     features: &'a [Feature],
 }
 
-pub(super) fn learn(cases: &[Case], features: &[Feature], words: &[String], budget: &mut Budget) -> Result<Learned> {
+/// None unless a small tree is always right. It asks about whole hands only if it must.
+pub(super) fn exact<'a>(cases: &[Case], features: &'a [Feature], budget: &mut Budget) -> Result<Option<Tree<'a>>> {
     let even = || cases.iter().map(|case| Case { weight: 1.0, ..*case });
     let share = cases.len().div_ceil(MOST_FITTED);
-    // If no small tree fits a share of the cases, none is likely to fit them all.
-    let mut exact = Tree::grown(even().step_by(share).collect(), features, MOST_GROUPS, budget)?;
-    if share > 1 && exact.right(0) == exact.weight() {
-        exact = Tree::grown(even().collect(), features, MOST_GROUPS, budget)?;
+    let spoken = features.iter().take_while(|feature| !feature.is_a_hand()).count();
+    for count in [spoken].into_iter().chain((spoken < features.len()).then_some(features.len())) {
+        let grown = |cases: Vec<Case>, budget: &mut Budget| Tree::grown(cases, &features[..count], None, budget);
+        // If no small tree fits a share of the cases, none is likely to fit them all.
+        let mut tree = grown(even().step_by(share).collect(), budget)?;
+        if share > 1 && tree.is_always_right(0) {
+            tree = grown(even().collect(), budget)?;
+        }
+        if tree.is_always_right(0) {
+            return Ok(Some(tree));
+        }
     }
-    let (mut lines, fits) = (Vec::new(), exact.right(0) == exact.weight());
-    let mut tree = exact;
-    if !fits {
-        tree = Tree::grown(commonest(cases), features, MOST_ROUGH_GROUPS, budget)?;
-        tree.refill(0, cases.to_vec());
-        tree.prune(0);
-    }
-    match tree.nodes[0].children[..] {
-        [] if cases.len() == 1 => lines.push((0, format!("Take {}.", words[tree.action(0) as usize]))),
-        [] => lines.push((0, format!("Always: {}.", words[tree.action(0) as usize]))),
-        _ => tree.write(0, 0, words, &mut lines),
-    }
-    Ok(Learned { lines, right: (!fits).then(|| tree.right(0) / tree.weight()) })
+    Ok(None)
+}
+
+/// A rule of few groups that loses little. `loss` is what an action loses in a state.
+pub(super) fn short<'a>(
+    cases: &[Case],
+    features: &'a [Feature],
+    loss: &dyn Fn(u32, u32) -> f64,
+    budget: &mut Budget,
+) -> Result<Tree<'a>> {
+    let fitted = commonest(cases);
+    let regrets = Regrets::new(&fitted, loss, budget)?;
+    let mut tree = Tree::grown(fitted, features, Some(&regrets), budget)?;
+    tree.refill(0, cases.to_vec());
+    Ok(tree)
 }
 
 /// At most [`MOST_FITTED`] cases that stand for all, by systematic sampling in proportion to their weights.
@@ -88,22 +95,62 @@ fn commonest(cases: &[Case]) -> Vec<Case> {
 }
 
 impl<'a> Tree<'a> {
-    /// Makes the best split next, for as long as the groups stay within `most`.
-    fn grown(cases: Vec<Case>, features: &'a [Feature], most: usize, budget: &mut Budget) -> Result<Self> {
-        let split = best_split(&cases, features, budget)?;
-        let (mut tree, mut groups) = (Self { nodes: vec![Node { cases, split, children: Vec::new() }], features }, 1);
-        loop {
+    /// Makes the best split next, for as long as the groups are few. With `regrets` it is a short rule.
+    fn grown(
+        cases: Vec<Case>,
+        features: &'a [Feature],
+        regrets: Option<&Regrets>,
+        budget: &mut Budget,
+    ) -> Result<Self> {
+        let mut node = |cases: Vec<Case>| -> Result<Node> {
+            let (action, split) = match regrets {
+                Some(regrets) => (regrets.least(&cases).0, regrets.best_split(&cases, features, budget)?),
+                None => (commonest_action(&cases), best_split(&cases, features, budget)?),
+            };
+            Ok(Node { cases, action, split, children: Vec::new() })
+        };
+        let stake = regrets.map(|regrets| regrets.least(&cases).1);
+        let (most, mut lost) = (if stake.is_some() { MOST_SHORT_GROUPS } else { MOST_GROUPS }, stake.unwrap_or(0.0));
+        let (mut tree, mut groups) = (Self { nodes: vec![node(cases)?], features }, 1);
+        while stake.is_none_or(|stake| lost > NEARLY_BEST * stake) {
             let open = tree.nodes.iter().enumerate().filter(|(_, node)| node.children.is_empty());
             let splits = open.filter_map(|(place, node)| Some((place, node.split.as_ref()?)));
             let fitting = splits.filter(|(_, split)| groups + split.starts.len() <= most);
-            let Some((place, split)) = fitting.max_by(|a, b| a.1.gain.total_cmp(&b.1.gain)) else { return Ok(tree) };
-            groups += split.starts.len();
+            let Some((place, split)) = fitting.max_by(|a, b| a.1.gain.total_cmp(&b.1.gain)) else { break };
+            (groups, lost) = (groups + split.starts.len(), lost - split.gain);
             for cases in tree.parted(place, &tree.nodes[place].cases) {
-                let (split, child) = (best_split(&cases, features, budget)?, tree.nodes.len());
-                tree.nodes.push(Node { cases, split, children: Vec::new() });
+                let child = tree.nodes.len();
+                tree.nodes.push(node(cases)?);
                 tree.nodes[place].children.push(child);
             }
         }
+        Ok(tree)
+    }
+
+    /// How many groups it has.
+    pub fn size(&self) -> usize {
+        self.nodes.iter().filter(|node| node.children.is_empty()).count()
+    }
+
+    /// What it says to do in any state, whether or not that came up.
+    pub fn action_in(&self, state: u32) -> u32 {
+        let mut node = &self.nodes[0];
+        while let Some(Split { feature, starts, .. }) = node.split.as_ref().filter(|_| !node.children.is_empty()) {
+            let place = self.features[*feature].places[state as usize];
+            node = &self.nodes[node.children[starts.partition_point(|start| *start <= place)]];
+        }
+        node.action
+    }
+
+    /// Lines, each with its depth.
+    pub fn lines(&self, words: &[String]) -> Vec<(usize, String)> {
+        let (mut lines, root) = (Vec::new(), &self.nodes[0]);
+        match root.children[..] {
+            [] if root.cases.len() == 1 => lines.push((0, format!("Take {}.", words[root.action as usize]))),
+            [] => lines.push((0, format!("Always: {}.", words[root.action as usize]))),
+            _ => self.write(0, 0, words, &mut lines),
+        }
+        lines
     }
 
     fn parted(&self, node: usize, cases: &[Case]) -> Vec<Vec<Case>> {
@@ -121,37 +168,16 @@ impl<'a> Tree<'a> {
         self.nodes[node].cases = cases;
     }
 
-    /// Undoes the splits that change no action.
-    fn prune(&mut self, node: usize) {
-        let children = self.nodes[node].children.clone();
-        children.iter().for_each(|&child| self.prune(child));
-        if children
-            .iter()
-            .all(|&child| self.nodes[child].children.is_empty() && self.action(child) == self.action(node))
-        {
-            self.nodes[node].children.clear();
-        }
-    }
-
-    fn weight(&self) -> f64 {
-        self.nodes[0].cases.iter().map(|case| case.weight).sum()
-    }
-
-    /// The commonest action among a node's cases, the first of equals.
     fn action(&self, node: usize) -> u32 {
-        let mut weights = std::collections::BTreeMap::<u32, f64>::new();
-        self.nodes[node].cases.iter().for_each(|case| *weights.entry(case.action).or_default() += case.weight);
-        weights.into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(action, _)| action)
+        self.nodes[node].action
     }
 
-    /// The weight of the cases in which the tree gives the right action.
-    fn right(&self, node: usize) -> f64 {
-        let Node { cases, children, .. } = &self.nodes[node];
-        if !children.is_empty() {
-            return children.iter().map(|&child| self.right(child)).sum();
+    fn is_always_right(&self, node: usize) -> bool {
+        let Node { cases, children, action, .. } = &self.nodes[node];
+        if children.is_empty() {
+            return cases.iter().all(|case| case.action == *action);
         }
-        let action = self.action(node);
-        cases.iter().filter(|case| case.action == action).map(|case| case.weight).sum()
+        children.iter().all(|&child| self.is_always_right(child))
     }
 
     fn asks(&self, node: usize) -> Option<usize> {
@@ -191,6 +217,13 @@ impl<'a> Tree<'a> {
             }
         }
     }
+}
+
+/// The first of equals.
+fn commonest_action(cases: &[Case]) -> u32 {
+    let mut weights = std::collections::BTreeMap::<u32, f64>::new();
+    cases.iter().for_each(|case| *weights.entry(case.action).or_default() += case.weight);
+    weights.into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(action, _)| action)
 }
 
 /// The values that a feature has in these cases.

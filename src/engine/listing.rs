@@ -77,7 +77,7 @@ pub(super) fn enumerating<T>(cx: &mut Context, mut work: impl FnMut(&mut Context
 }
 
 pub(super) fn noted(chances: Chances, cx: &mut Context) -> Result<Chances> {
-    cx.accuracy.include(Accuracy { method: chances.method(), error: chances.error() });
+    cx.accuracy.include(Accuracy::new(chances.method(), chances.error()));
     chances.outcomes().iter().for_each(|outcome| note_inexact(outcome, &mut cx.accuracy));
     Ok(chances)
 }
@@ -85,9 +85,7 @@ pub(super) fn noted(chances: Chances, cx: &mut Context) -> Result<Chances> {
 fn note_inexact(value: &Value, accuracy: &mut Accuracy) {
     match value {
         _ if !value.is_inexact() => {}
-        Value::Number(number) => {
-            accuracy.include(Accuracy { method: number.method(), error: number.error().unwrap_or(0.0) })
-        }
+        Value::Number(number) => accuracy.include(Accuracy::new(number.method(), number.error().unwrap_or(0.0))),
         _ => value.parts().for_each(|part| note_inexact(part, accuracy)),
     }
 }

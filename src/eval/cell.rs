@@ -72,7 +72,7 @@ fn shown(value: Value, as_written: fn(&Value) -> bool, cx: &mut Context) -> Resu
         Value::Number(number) => {
             // Writing out a long number costs about as much as reducing it.
             cx.budget.spend(3000 + Exact::factor_cost(number.words()) / 8)?;
-            cx.accuracy.include(Accuracy { method: number.method(), error: number.error().unwrap_or(0.0) });
+            cx.accuracy.include(Accuracy::new(number.method(), number.error().unwrap_or(0.0)));
             value.datum()
         }
         Value::Text(text) => cx.budget.spend(5 * text.text.len() as u64).map(|()| value.datum())?,

@@ -45,7 +45,9 @@ impl<'a> Object<'a> {
             self.error = self.error.or(answer.error);
         }
         match answer.method {
-            Method::Sample { samples, seed } => self.with("samples", samples).with("seed", seed),
+            Method::Sample { samples, seed } => {
+                self.with("samples", samples).with("seed", seed).maybe("playouts", answer.search)
+            }
             _ => self,
         }
     }

@@ -94,7 +94,7 @@ impl<'a> Runner<'a> {
     }
 
     pub fn answered(&self, span: Span, body: Body) -> Answer {
-        let (Accuracy { method, error }, search) = (self.session.cx.accuracy, None);
+        let Accuracy { method, error, search } = self.session.cx.accuracy;
         Answer {
             place: self.session.sources.place(span),
             variables: Vec::new(),

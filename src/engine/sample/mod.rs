@@ -137,7 +137,7 @@ pub(super) fn moments(roll: &Value, cx: &mut Context) -> Result<Moments> {
 pub(crate) fn sampled_roll(roll: &Value, throws: u64, seed: u64, span: Span, cx: &mut Context) -> Result<Value> {
     let mut counts = run::<Counts>(roll, Some(throws), seed, cx)?.accumulator.listed();
     counts.sort();
-    cx.accuracy.include(Accuracy { method: Method::Sample { samples: throws, seed }, error: 0.0 });
+    cx.accuracy.include(Accuracy::new(Method::Sample { samples: throws, seed }, 0.0));
     Ok(Roll::value(Kind::Sampled { counts, seed, of: roll.clone() }, span))
 }
 

@@ -142,7 +142,7 @@ fn as_it_falls(call: Call) -> Value {
 }
 
 fn noted(number: Number, cx: &mut Context) -> Result<Value> {
-    cx.accuracy.include(Accuracy { method: number.method(), error: number.error().unwrap_or(0.0) });
+    cx.accuracy.include(Accuracy::new(number.method(), number.error().unwrap_or(0.0)));
     Ok(number.into())
 }
 

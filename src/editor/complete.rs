@@ -1,6 +1,7 @@
 //! What could finish the word being typed.
 
-use super::{locals, preview};
+use super::locals::locals;
+use super::preview;
 use crate::eval::builtins::entries;
 use crate::library::LIBRARIES;
 use crate::script::{Session, options};
@@ -24,7 +25,7 @@ pub fn complete(typed: &str, session: &Session) -> Completion {
 }
 
 /// As [`complete`], with the cursor at byte `at`. What follows may bind a name, as in `[n for n in 1..6]`.
-pub fn complete_at(script: &str, at: usize, session: &Session) -> Completion {
+pub(super) fn complete_at(script: &str, at: usize, session: &Session) -> Completion {
     let typed = &script[..at];
     let line = typed.rsplit('\n').next().unwrap_or_default();
     let word = last_word(line);

@@ -27,12 +27,7 @@ struct Level<'a> {
 }
 
 /// The local names that have a meaning at byte `at` of a script, outermost first. The script may be unfinished.
-///
-/// ```
-/// let script = "bonus_max = 5\nhit(bonus) = { roll r = d6; r + bonus }";
-/// assert_eq!(oddsmith::editor::locals(script, script.len() - 2), ["bonus", "r"]);
-/// ```
-pub fn locals(script: &str, at: usize) -> Vec<String> {
+pub(super) fn locals(script: &str, at: usize) -> Vec<String> {
     let words = words(script);
     let passed = words.partition_point(|word| word.end < at);
     let mut levels = vec![Level::default()];

@@ -15,13 +15,14 @@ mod complete;
 mod help;
 mod locals;
 mod preview;
+mod spot;
 mod statements;
 
 pub use crate::diagnostic::nearest;
 pub use crate::library::{LIBRARIES, Library};
 pub use crate::syntax::{Token, TokenKind, tokens};
-pub use complete::{Completion, complete, complete_at, starting_with};
+pub use complete::{Completion, complete, starting_with};
 pub use help::{BuiltIn, Help, built_ins, help, signature};
-pub use locals::locals;
 pub use preview::preview;
+pub use spot::{Origin, Spot, Suggestion};
 pub use statements::{Act, Statement, statements};

@@ -22,6 +22,8 @@ pub struct Definition {
     pub comment: String,
     /// The file or library that `use` took it from.
     pub from: Option<String>,
+    /// Where the definition stands.
+    pub place: Place,
 }
 
 impl Definition {
@@ -76,6 +78,7 @@ impl Session {
                 params: defined.params.clone(),
                 definition: self.sources.text(defined.span).to_owned(),
                 comment: comment.join("\n"),
+                place: self.sources.place(defined.span),
                 from: defined.imported.then(|| source.name().to_owned()),
             }
         };

@@ -146,9 +146,13 @@ impl<W: Measure> Enumerator<'_, W> {
 
     /// The sum of a random number of copies.
     fn repeated(&mut self, die: &Shared<W>, count: &Value) -> Result<Outcomes<W>> {
-        // Each die of a bucket brings its own dice, so `(n of x) of y` is `n of (x of y)`.
+        let small = |face: &Value| matches!(face, Value::Truth(_) | Value::Int(0..=1000));
+        let is_row = !die.outcomes.is_empty() && die.outcomes.iter().all(small);
+        // Each die of a bucket brings its own dice, so `(n of x) of y` is `n of (x of y)`. A short bucket is quicker
+        // by Horner's rule.
         let inner = if let Some(Kind::Total(pool)) = count.kind() { pool } else { count };
         if let Some(Kind::Pool(Pool::Dice { die: counter, count: Value::Int(many @ 2..) })) = inner.kind()
+            && !(is_row && W::EXACT && (*many as usize) <= 4 * die.len().min(6))
             && self
                 .dist(counter)?
                 .outcomes
@@ -159,8 +163,7 @@ impl<W: Measure> Enumerator<'_, W> {
             return self.sum(&[(each, *many as u64)]);
         }
         let counts = self.dist(count)?.map(dice_count)?;
-        let small = |face: &Value| matches!(face, Value::Truth(_) | Value::Int(0..=1000));
-        if counts.len() > 4 && !die.outcomes.is_empty() && die.outcomes.iter().all(small) {
+        if counts.len() > 4 && is_row {
             let die = Poly::gather(
                 die.iter().map(|(face, weight)| (face.to_i64().unwrap_or(0), weight)),
                 die.total.clone(),

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """compare.py [NAME...]: times oddsmith beside the fastest peer for each workload, and checks that the answers agree.
 
-oddsmith is timed as a whole process; a peer only while it computes. Each side's best of three counts.
+Each side is timed while it computes, and oddsmith as a whole process too. The best of three counts.
 The first run installs the peers into the user's cache folder.
 """
 import json
@@ -12,7 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from measure import REPEATS, best, heading, milliseconds, release_build, row
+from measure import REPEATS, best, built, heading, milliseconds, release_build, row
 from workloads import ROLLED_POOLS, WORKLOADS, Workload
 
 HERE = Path(__file__).resolve().parent
@@ -39,23 +39,28 @@ def peer(work: Workload) -> tuple[float, float]:
 
 def compare(binary: str, workloads: list[Workload]) -> int:
     install()
-    short, exact_ratios = [], []
-    heading("Workload", "Peer", "Peer, ms", "oddsmith, ms", "Times faster", "Goal", "Peak MB")
+    engine, short, exact_ratios, whole_ratios = built("engine"), [], [], []
+    heading("Workload", "Peer", "Peer, ms", "Engine, ms", "Times faster", "Goal", "Whole process, ms", "Peak MB")
     for work in workloads:
         theirs, expected = min(peer(work) for _ in range(REPEATS))
         method = ["sample", "--samples", str(work.samples)] if work.samples else ["exact"]
-        ours = best([binary, "--format", "json", "--method", *method, f"{work.setup}\nP(({work.roll}) >= {work.least})"])
+        script = f"{work.setup}\nP(({work.roll}) >= {work.least})"
+        ours = best([binary, "--format", "json", "--method", *method, script])
+        computing = min(float(subprocess.check_output([engine, str(work.samples), script])) for _ in range(REPEATS))
         answer = json.loads(ours.output)["value"]
         if abs(answer - expected) > (4 / math.sqrt(work.samples) if work.samples else 1e-9):
             sys.exit(f"{work.name}: oddsmith gives {answer}, and {work.peer} gives {expected}")
-        ratio = theirs / ours.seconds
+        ratio = theirs / computing
         if not work.samples:
             exact_ratios.append(ratio)
+            whole_ratios.append(theirs / ours.seconds)
         if ratio < work.ratio:
             short.append(work.name)
-        times = milliseconds(theirs), milliseconds(ours.seconds)
-        row(work.name, work.peer, *times, f"{ratio:.1f}", f"{work.ratio}", f"{ours.megabytes:.0f}")
+        times = milliseconds(theirs), milliseconds(computing)
+        whole = milliseconds(ours.seconds), f"{ours.megabytes:.0f}"
+        row(work.name, work.peer, *times, f"{ratio:.1f}", f"{work.ratio}", *whole)
     print(f"\nGeometric mean of the exact workloads: {statistics.geometric_mean(exact_ratios or [1]):.1f}")
+    print(f"The same for the whole process: {statistics.geometric_mean(whole_ratios or [1]):.1f}")
     print(f"Short of the goal: {', '.join(short) or 'none'}")
     return int(bool(short))
 

@@ -1,4 +1,5 @@
 """Builds oddsmith, and times it as a whole process."""
+import json
 import os
 import subprocess
 import sys
@@ -21,8 +22,14 @@ def release_build() -> str:
     """The binary named by ODDSMITH, or else a fresh release build."""
     if "ODDSMITH" in os.environ:
         return os.environ["ODDSMITH"]
-    subprocess.run(["cargo", "build", "--quiet", "--release", "--locked"], cwd=ROOT, check=True)
-    return str(ROOT / "target" / "release" / "oddsmith")
+    return built("oddsmith")
+
+
+def built(name: str) -> str:
+    """The command or `engine.rs`. They are built together, and so share one build of the library."""
+    build = ["cargo", "build", "--quiet", "--release", "--locked", "--bins", "--bench=engine", "--message-format=json"]
+    made = [json.loads(line) for line in subprocess.check_output(build, cwd=ROOT, text=True).splitlines()]
+    return next(str(one["executable"]) for one in made if one.get("executable") and one["target"]["name"] == name)
 
 
 def run(command: list[str]) -> Run:

@@ -40,6 +40,8 @@ WORKLOADS = [
     Workload("sum of many", "1000d6", 3520, "xdy", "1000d6", 40),
     Workload("sum of wide", "100d100", 5100, "xdy", "100d100", 30),
     Workload("keep half", "200d10kh100", 800, "xdy", "200d10 drop lowest 100", 20),
+    Workload("keep the middle", "60d12dh15dl15", 200, "xdy", "60d12 drop highest 15 drop lowest 15", 10),
+    Workload("rolled count", "(20d10)d6", 400, "xdy", "(20d10)d6", 10),
     Workload("bucket", "bucket 3000 3+ 4+ 4-", 680, "xdy", "3000d[0,0,0,0,0,0,0,1,1]", 100),
     Workload("mixed pool", "highest(pool(20d12, 20d10, 20d8, 20d6), 20)", 180, "icepool",
              "mixed_keep({12: 20, 10: 20, 8: 20, 6: 20}, 20)", 20),

@@ -98,7 +98,8 @@ impl Draft {
         self.reading.coverage.untied().into_iter().map(untied).collect()
     }
 
-    pub(crate) fn answers(&self) -> &[Answer] {
+    /// The answers of its expressions, claims and checks, in order.
+    pub fn answers(&self) -> &[Answer] {
         &self.reading.answers
     }
 

@@ -1,6 +1,7 @@
 //! The `oddsmith` command. It is a client of the library's public API.
 
 mod cli;
+mod lsp;
 mod repl;
 mod terminal;
 

@@ -106,6 +106,8 @@ pub(super) enum Command {
         #[arg(hide = true)]
         arguments: Vec<String>,
     },
+    /// Work as a language server for an editor
+    Lsp,
     /// Print a script that makes a shell complete this command
     Completions {
         /// The shell

@@ -17,8 +17,8 @@ use std::sync::Arc;
 use clap::CommandFactory;
 use oddsmith::{Diagnostic, with_room};
 
-use crate::repl;
 use crate::terminal::{Printer, Setup, Watch};
+use crate::{lsp, repl};
 use args::{Cli, Command, FormatName};
 
 /// The exit status. The worst of several is their `max`.
@@ -79,6 +79,7 @@ fn dispatch(cli: Cli, context: &mut Context) -> Result<Exit, Diagnostic> {
         }
         Some(Command::Diff { paths, since, threshold }) => diff::run(&paths, since.as_deref(), threshold, context),
         Some(Command::Render { draft, output, watch }) => publish::run(&draft, output.as_deref(), watch, context),
+        Some(Command::Lsp) => return Ok(if lsp::run(&context.setup)? { Exit::Success } else { Exit::CheckFailed }),
         Some(Command::Mdbook { arguments }) if filters::asks_for_support(&arguments) => return Ok(Exit::Success),
         Some(Command::Mdbook { arguments }) => filters::mdbook(&arguments, context),
         None if filters::is_pandoc(&cli.expression) => filters::pandoc(&cli.expression[0], context),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use oddsmith::render::Format;
-use oddsmith::{Diagnostic, Mentions, Session, Settings};
+use oddsmith::{Diagnostic, Files, MemoryCap, Mentions, Session, Settings, Watcher};
 
 use super::Watch;
 use super::files::DiskFiles;
@@ -42,9 +42,17 @@ impl Setup {
 
     /// A new scope that reads files from the disk and obeys `watch`.
     pub fn session(&self, watch: &Arc<Watch>) -> Result<Session, Diagnostic> {
-        let files = Arc::new(DiskFiles::default());
-        let session = Session::new(self.settings.clone()).with_files(files).with_watcher(watch.clone());
-        let mut session = session.with_memory_cap(watch.memory.clone());
+        self.session_with(Arc::new(DiskFiles::default()), watch.clone(), watch.memory.clone())
+    }
+
+    pub fn session_with(
+        &self,
+        files: Arc<dyn Files>,
+        watcher: Arc<dyn Watcher>,
+        memory: Arc<MemoryCap>,
+    ) -> Result<Session, Diagnostic> {
+        let session = Session::new(self.settings.clone()).with_files(files).with_watcher(watcher);
+        let mut session = session.with_memory_cap(memory);
         if !self.definitions.is_empty() {
             session.note_mentions_in(self.mentions.clone());
         }

@@ -3,6 +3,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod assistance;
+mod docx;
 mod draft;
 mod export;
 mod files;
@@ -43,6 +44,8 @@ fn reply_to(Message { changes, request }: Message) -> Reply {
             Reply::Script(())
         }),
         Request::Draft { name, text } => in_world(&|world| Reply::Draft(draft::read(world, name, text).map(Box::new))),
+        Request::Docx(request) => in_world(&|world| Reply::Docx(docx::read(world, request))),
+        Request::SaveDocx { request, copy } => in_world(&|world| Reply::SaveDocx(docx::save(world, request, *copy))),
         Request::Reads { name } => in_world(&|world| Reply::Reads(reads::of(world, name))),
         Request::Sheet { name } => in_world(&|world| Reply::Sheet(sheet::tabs(world, name))),
         Request::Colour(request) => in_world(&|_| Reply::Colour(assistance::colour(request))),

@@ -4,14 +4,14 @@
 
 use std::sync::Arc;
 
-use oddsmith::draft::Draft;
+use oddsmith::draft::{Docx, Draft};
 use oddsmith::notebook::Notebook;
 use oddsmith::{Diagnostic, Files, Session, Severity, Source};
 use oddsmith_protocol::files::{Read, Reads};
 
 use crate::files::{Folder, is_script};
 use crate::world::World;
-use crate::{host, links};
+use crate::{docx, host, links};
 
 /// Sheets are nearly always read before the work on them begins, but a slow phone needs time to get that far.
 const PATIENCE_MS: f64 = 3000.0;
@@ -20,10 +20,10 @@ const DRAFT_PATIENCE_MS: f64 = 8000.0;
 pub fn of(world: &World, name: &str) -> Reads {
     let folder = Arc::new(Folder::new(world.folder.files.clone()));
     let session = world.session_in(folder.clone());
-    let complete = match folder.source(name) {
+    let complete = match (!docx::is_docx(name)).then(|| folder.source(name)).flatten() {
         Some(script) if is_script(name) => run_script(&script, session, &folder),
         Some(draft) => run_draft(&draft, session, &folder),
-        None => false,
+        None => docx::open(&folder, name).is_ok_and(|docx| run_docx(&docx, session)),
     };
     let read = |(other, tabs): (String, _)| Read {
         found: folder.files.contains_key(&other),
@@ -66,6 +66,12 @@ fn run_draft(source: &Source, mut session: Session, folder: &Folder) -> bool {
     for picture in links::pictures(source, folder) {
         _ = folder.read_bytes(&picture, source.name());
     }
+    read_defined_sheets(&session);
+    !draft.diagnostics().iter().any(is_error)
+}
+
+fn run_docx(docx: &Docx, mut session: Session) -> bool {
+    let draft = host::within(DRAFT_PATIENCE_MS, || Draft::check_docx(docx, &mut session, None));
     read_defined_sheets(&session);
     !draft.diagnostics().iter().any(is_error)
 }

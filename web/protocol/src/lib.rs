@@ -4,6 +4,7 @@
 //! that doing so needs no build of the library.
 
 pub mod assistance;
+pub mod docx;
 pub mod draft;
 pub mod export;
 pub mod files;
@@ -18,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use assistance::{Colouring, Colours, Completions, Cursor, Entry, Explained};
+use docx::{DocxCopy, DocxReading, DocxRequest, SavedDocx};
 use draft::Reading;
 use export::ExportRequest;
 use files::{Reads, StoredFile};
@@ -35,6 +37,8 @@ pub struct Message {
 pub enum Request {
     Script(ScriptRequest),
     Draft { name: String, text: String },
+    Docx(DocxRequest),
+    SaveDocx { request: DocxRequest, copy: DocxCopy },
     Reads { name: String },
     Export(ExportRequest),
     Sheet { name: String },
@@ -51,6 +55,8 @@ pub enum Request {
 pub enum Reply {
     Script(()),
     Draft(Option<Box<Reading>>),
+    Docx(Option<DocxReading>),
+    SaveDocx(SavedDocx),
     Reads(Reads),
     Export(Option<String>),
     Sheet(Vec<Tab>),

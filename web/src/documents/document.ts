@@ -4,7 +4,7 @@ import type { StoredFile } from "../engine/protocol.ts";
 import type { Lineage } from "./lineage.ts";
 
 export type Content = string | Uint8Array<ArrayBuffer>;
-export type Kind = "script" | "draft" | "sheet" | "picture";
+export type Kind = "script" | "draft" | "docx" | "sheet" | "picture";
 
 export interface Doc {
   readonly id: string;
@@ -23,13 +23,14 @@ export const MOST_FILES = 1000;
 const KINDS: [Kind, RegExp][] = [
   ["script", /\.odds$/i],
   ["draft", /\.(md|markdown)$/i],
+  ["docx", /\.docx$/i],
   ["sheet", /\.(csv|tsv|txt|xlsx|ods)$/i],
   ["picture", /\.(png|jpe?g|gif|svg|webp|avif)$/i],
 ];
 
 export const kindOf = (name: string): Kind | undefined => KINDS.find(([, ending]) => ending.test(name))?.[0];
 /** Whether it is run, and so can read other files. */
-export const isCode = (name: string): boolean => kindOf(name) === "script" || kindOf(name) === "draft";
+export const isCode = (name: string): boolean => ["script", "draft", "docx"].includes(kindOf(name) ?? "");
 export const baseName = (name: string): string => name.slice(name.lastIndexOf("/") + 1);
 export const folderOf = (name: string): string => name.slice(0, name.lastIndexOf("/") + 1);
 /** The outermost folder, with its slash. */
@@ -85,7 +86,7 @@ export const toBytes = (content: Content): Uint8Array<ArrayBuffer> =>
 /** A sheet that is not UTF-8 stays as bytes, which the engine knows how to read. Other text must be UTF-8. */
 export function contentOf(name: string, bytes: Uint8Array<ArrayBuffer>): Content | undefined {
   const kind = kindOf(name);
-  if (kind === "picture" || /\.(xlsx|ods)$/i.test(name)) return bytes;
+  if (kind === "picture" || kind === "docx" || /\.(xlsx|ods)$/i.test(name)) return bytes;
   try {
     const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
     if (!text.includes("\0")) return text;

@@ -14,7 +14,15 @@ export interface Incoming {
   isLoose: boolean;
 }
 
-const TAKEN = "The workbench takes .odds, .md, .csv, .tsv, .txt, .xlsx, .ods, pictures and .zip.";
+const TAKEN = "The workbench takes .odds, .md, .docx, .csv, .tsv, .txt, .xlsx, .ods, pictures and .zip.";
+
+function adviceFor(name: string): string {
+  if (/\.gdoc$/i.test(name))
+    return "It is only a link. In Google Docs, choose File > Download > Microsoft Word (.docx).";
+  if (/\.(doc|odt|rtf|pages|pdf)$/i.test(name))
+    return "In the word processor that made it, save or export it as .docx.";
+  return TAKEN;
+}
 
 /** Whether a text is what a spreadsheet saves with tabs, and no script that is indented or lined up with them. */
 function isTabbed(content: Content): boolean {
@@ -32,7 +40,9 @@ function taken(path: string, bytes: Uint8Array<ArrayBuffer>, isLoose: boolean): 
   const name = path.replace(/[\\:*?"<>|]/g, "-");
   const content = faultInName(name) ? undefined : contentOf(name, bytes);
   if (content === undefined) {
-    const why = kindOf(name) ? (faultInName(name) ?? "It is not UTF-8 text: save it as UTF-8, and try again.") : TAKEN;
+    const why = kindOf(name)
+      ? (faultInName(name) ?? "It is not UTF-8 text: save it as UTF-8, and try again.")
+      : adviceFor(name);
     warn(`${path} was not opened. ${why}`);
     return [];
   }

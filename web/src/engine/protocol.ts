@@ -62,6 +62,75 @@ export type Completions = {
 
 export type Cursor = { name: string; text: string; at: number };
 
+export type DocxCopy = "tied" | "mended" | "forPlayers";
+
+export type DocxFigure = {
+  /**
+   * Its bytes in the document's words.
+   */
+  from: number;
+  to: number;
+  heading: string | null;
+  /**
+   * Its sentence or its row, in three parts.
+   */
+  before: string;
+  text: string;
+  after: string;
+  state: FigureState;
+  /**
+   * Its expression, and the value of that.
+   */
+  source: string | null;
+  value: string | null;
+  /**
+   * What is wrong with it.
+   */
+  fault: string | null;
+  /**
+   * How many figures it stands for, if it is an untied table.
+   */
+  inTable: number | null;
+};
+
+export type DocxProblem = {
+  severity: Severity;
+  message: string;
+  help: string | null;
+  /**
+   * Where it lies, in words.
+   */
+  origin: string | null;
+};
+
+export type DocxReading = {
+  /**
+   * In the order in which they stand.
+   */
+  figures: Array<DocxFigure>;
+  /**
+   * Mistakes in its comments, and checks that do not pass.
+   */
+  problems: Array<DocxProblem>;
+  /**
+   * Whether an error has left some of it unread.
+   */
+  hasError: boolean;
+  canMend: boolean;
+  /**
+   * Whether it takes any name from a script or a library.
+   */
+  usesRules: boolean;
+};
+
+export type DocxRequest = {
+  name: string;
+  /**
+   * A comment to read or write with it, which it does not have yet.
+   */
+  tie: Tie | null;
+};
+
 export type Edit = {
   insert: string;
   file: string;
@@ -99,6 +168,8 @@ export type ExportRequest = {
   figures: boolean;
   format: Format;
 };
+
+export type FigureState = "right" | "stale" | "untied";
 
 /**
  * Its edits are made together, and may be in several documents.
@@ -238,6 +309,8 @@ export type Reads = {
 export type Reply =
   | { script: null }
   | { draft: Reading | null }
+  | { docx: DocxReading | null }
+  | { saveDocx: SavedDocx }
   | { reads: Reads }
   | { export: string | null }
   | { sheet: Array<Tab> }
@@ -260,6 +333,8 @@ export type Report =
 export type Request =
   | { script: ScriptRequest }
   | { draft: { name: string; text: string } }
+  | { docx: DocxRequest }
+  | { saveDocx: { request: DocxRequest; copy: DocxCopy } }
   | { reads: { name: string } }
   | { export: ExportRequest }
   | { sheet: { name: string } }
@@ -268,6 +343,8 @@ export type Request =
   | { signature: Cursor }
   | { help: Cursor }
   | { reference: Record<symbol, never> };
+
+export type SavedDocx = { base64: string } | { problem: string };
 
 export type ScriptRequest = {
   name: string;
@@ -351,6 +428,19 @@ export type Tab = {
   rows: Array<Array<SheetCell>>;
   unshown: number;
   problem: string | null;
+};
+
+export type Tie = {
+  /**
+   * Those of an untied figure.
+   */
+  from: number;
+  to: number;
+  code: string;
+  /**
+   * The path of a script for the document to `use` from its start.
+   */
+  rules: string | null;
 };
 
 export type Token = {

@@ -22,6 +22,7 @@ import { settings, usualSettings } from "../engine/engines.ts";
 import { pinned, togglePin } from "../engine/pin.ts";
 import { dismiss, type Notice, notices } from "../notices.ts";
 import { Button, Menu } from "./controls.tsx";
+import { Docx } from "./Docx.tsx";
 import { Draft } from "./Draft.tsx";
 import { Dialogs } from "./dialogs.tsx";
 import { FoldedScript } from "./FoldedScript.tsx";
@@ -34,7 +35,7 @@ import { Script } from "./Script.tsx";
 import { Picture, Sheet } from "./Sheet.tsx";
 import { create, Sidebar } from "./Sidebar.tsx";
 
-const VIEWS = { script: Script, draft: Draft, sheet: Sheet, picture: Picture };
+const VIEWS = { script: Script, draft: Draft, docx: Docx, sheet: Sheet, picture: Picture };
 
 function Brand() {
   return (

@@ -5,6 +5,7 @@ import {
   ChefHat,
   CircleQuestionMark,
   Dices,
+  FileText,
   FileUp,
   FolderDown,
   FolderOpen,
@@ -26,7 +27,13 @@ import { downloadAll } from "../documents/transfer.ts";
 import { Button, Menu } from "./controls.tsx";
 import { COOKBOOK, dialog, guide, REFERENCE, showGuide, TUTORIAL, uncoverDocument } from "./panels.ts";
 
-const ICONS: Record<Kind, LucideIcon> = { script: Dices, draft: ScrollText, sheet: Table2, picture: Image };
+const ICONS: Record<Kind, LucideIcon> = {
+  script: Dices,
+  draft: ScrollText,
+  docx: FileText,
+  sheet: Table2,
+  picture: Image,
+};
 
 const NEW_DRAFT = `# My rulebook
 

@@ -4,7 +4,7 @@ import { batch, effect } from "@preact/signals";
 import { welcome } from "embedded";
 import { carried } from "../carried.ts";
 import { forgetCopiesBut } from "../documents/copies.ts";
-import { baseName, folderOf, fromStored, isCode } from "../documents/document.ts";
+import { baseName, folderOf, fromStored, kindOf } from "../documents/document.ts";
 import { followFolders } from "../documents/folders.ts";
 import { carriedParcel } from "../documents/handout.ts";
 import { isLink, LINK, PAGE, type Parcel, type Shared, unpack } from "../documents/link.ts";
@@ -50,7 +50,7 @@ async function openCarried(packed: string): Promise<void> {
   try {
     const parcel = await unpack(packed, PAGE);
     show("shared", parcel);
-    folded.value = isCode(parcel.files[0]?.[0] ?? "");
+    folded.value = ["script", "draft"].includes(kindOf(parcel.files[0]?.[0] ?? "") ?? "");
   } catch (error) {
     warn(messageOf(error));
   }

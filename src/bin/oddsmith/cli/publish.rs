@@ -93,6 +93,7 @@ fn render(path: &Path, output: Option<&Path>, inputs: &Arc<Inputs>, context: &mu
         draft => draft,
     };
     let (reading, exit) = read(&draft, inputs.clone(), context)?;
+    let exit = context.refuse_idle_names(exit);
     if exit == Exit::Error {
         return Ok(exit);
     }

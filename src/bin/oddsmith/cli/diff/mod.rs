@@ -45,7 +45,7 @@ pub(super) fn run(
     let diagnostics: Vec<_> =
         old_diagnostics.iter().filter(is_error).filter(only_old).chain(&new_diagnostics).collect();
     diagnostics.iter().for_each(|diagnostic| context.printer.diagnostic(diagnostic));
-    if diagnostics.iter().any(is_error) {
+    if diagnostics.iter().any(is_error) || context.refuse_idle_names(Exit::Success) == Exit::Error {
         return Ok(Exit::Error);
     }
     let Some(changes) = diff::compare(&old, &new, threshold) else {

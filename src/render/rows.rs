@@ -91,8 +91,9 @@ impl<'a> Rows<'a> {
         let value = number.to_f64();
         // A chance is a share here, and keeps the precision that its percentage would have.
         let wanted = self.digits.map(|digits| digits + if number.percent { 2 } else { 0 });
-        let supported =
-            number.error().filter(|&error| error > 0.0).map(|error| (-libm::log10(error)).ceil().max(0.0) as u32);
+        // A mean with no proved bound keeps the places that are likely.
+        let error = number.estimate().map(|near| if near.is_proved() { near.error() } else { near.reach() });
+        let supported = error.filter(|&error| error > 0.0).map(|error| (-libm::log10(error)).ceil().max(0.0) as u32);
         if number.exact().is_some_and(|exact| exact.denom().is_one()) {
             return number.fraction().unwrap_or_default();
         }

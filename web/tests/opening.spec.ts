@@ -52,6 +52,12 @@ test("a roster dropped on the welcome script leaves both after a reload", async 
   await expect.poll(() => bench.names()).toEqual(["roster.csv", "welcome.odds"]);
 });
 
+test("a cell that a script could not read is marked, with the reason", async ({ bench }) => {
+  await bench.open({ "units.csv": "Name,Cost\nLevy,#REF!\nKnight,30\n" });
+  await expect(bench.page.locator(".cell-unreadable")).toHaveText("#REF!");
+  await expect(bench.page.locator(".tables .problem")).toContainText("Cost");
+});
+
 test("a .txt is a sheet if it holds cells, and else a script", async ({ bench }) => {
   await bench.open({
     "tabs.txt": 'Name\tNotes\r\nLevy\t"two\nlines"\r\n',

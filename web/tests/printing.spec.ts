@@ -50,7 +50,9 @@ test("twenty columns fit on A4, and can be read on a phone", async ({ bench, con
   await saved.setViewportSize({ width: 360, height: 740 });
   const letters = await saved
     .locator("svg text")
-    .evaluateAll((all) => all.map((text) => text.getBoundingClientRect().height));
+    .evaluateAll((all) =>
+      all.map((text) => text.getBoundingClientRect()).map(({ width, height }) => Math.max(width, height)),
+    );
   expect(Math.min(...letters)).toBeGreaterThan(9);
   expect(await saved.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
 

@@ -7,6 +7,7 @@ use oddsmith_protocol::sheet::{SheetCell, Tab};
 use crate::world::World;
 
 const MOST_CELLS: usize = 10_000;
+const MOST_FLAWS: usize = 3;
 
 pub fn tabs(world: &World, name: &str) -> Vec<Tab> {
     let bytes = world.folder.files.get(name).cloned().unwrap_or_default();
@@ -30,11 +31,15 @@ fn described(tab: Option<&str>, sheet: Result<Sheet, Diagnostic>) -> Tab {
             let rows: Vec<_> =
                 sheet.rows().iter().take(most).map(|row: &Row| row.cells().iter().map(cell).collect()).collect();
             let unshown = sheet.rows().len() - rows.len();
-            Tab { name, headings: sheet.headings().to_vec(), rows, unshown, problem: None }
+            let places = sheet.rows().iter().flat_map(|row| (0..row.cells().len()).map(move |column| (row, column)));
+            let flaws =
+                places.filter_map(|(row, column)| sheet.problem(row, column)).take(MOST_FLAWS).map(worded).collect();
+            Tab { name, headings: sheet.headings().to_vec(), rows, unshown, problem: None, flaws }
         }
-        Err(error) => {
-            let problem = [error.message()].into_iter().chain(error.help()).collect::<Vec<_>>().join("\n");
-            Tab { name, problem: Some(problem), ..Tab::default() }
-        }
+        Err(error) => Tab { name, problem: Some(worded(error)), ..Tab::default() },
     }
+}
+
+fn worded(error: Diagnostic) -> String {
+    [error.message()].into_iter().chain(error.help()).collect::<Vec<_>>().join("\n")
 }

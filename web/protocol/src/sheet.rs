@@ -10,6 +10,8 @@ pub struct Tab {
     pub rows: Vec<Vec<SheetCell>>,
     pub unshown: usize,
     pub problem: Option<String>,
+    /// Why the first few cells that cannot be read are errors.
+    pub flaws: Vec<String>,
 }
 
 #[derive(Serialize, TS)]

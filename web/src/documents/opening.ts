@@ -66,7 +66,9 @@ export async function openPicked(picked: Picked[]): Promise<void> {
   const shown = current.peek();
   const isAllLoose = incoming.length > 0 && incoming.every(({ isLoose }) => isLoose);
   const asked = shown && isAllLoose && isCode(shown.name) ? (await reads(shown.name)).files : [];
-  const read = shown && !isCode(shown.name) ? [shown.name] : asked.map(({ name }) => name);
+  // A sheet or a word processor's file is written elsewhere, so the open one is replaced by its next version too.
+  const isWrittenElsewhere = shown && (!isCode(shown.name) || typeof shown.content !== "string");
+  const read = [...(isWrittenElsewhere ? [shown.name] : []), ...asked.map(({ name }) => name)];
   const placeOf = ({ name }: Incoming) => read.find((one) => baseName(one).toLowerCase() === name.toLowerCase());
   // Files that come with a script of their own are not meant for the open one.
   const reader =

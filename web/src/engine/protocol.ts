@@ -428,6 +428,10 @@ export type Tab = {
   rows: Array<Array<SheetCell>>;
   unshown: number;
   problem: string | null;
+  /**
+   * Why the first few cells that cannot be read are errors.
+   */
+  flaws: Array<string>;
 };
 
 export type Tie = {

@@ -25,6 +25,13 @@ function TabView({ tab, file }: { tab: Tab; file: string }) {
           <p class="hint">
             {counted(tab.rows.length + tab.unshown, "row", "rows")}. In a script, write <code>units = {call}</code>
           </p>
+          {tab.flaws.map((flaw) => (
+            <p key={flaw} class="problem warning">
+              <span class="prose">
+                <Prose text={flaw} />
+              </span>
+            </p>
+          ))}
           <table>
             <thead>
               <tr>
@@ -65,7 +72,14 @@ export function Sheet({ doc }: { doc: Doc }) {
   useEffect(() => {
     let isLatest = true;
     const failed = (error: Error) => [
-      { name: null, headings: [], rows: [], unshown: 0, problem: `This sheet could not be read: ${error.message}` },
+      {
+        name: null,
+        headings: [],
+        rows: [],
+        unshown: 0,
+        flaws: [],
+        problem: `This sheet could not be read: ${error.message}`,
+      },
     ];
     void assistant
       .ask("sheet", { name: doc.name })

@@ -52,6 +52,7 @@
 //! `cli` adds the `oddsmith` command. With `default-features = false` it builds for `wasm32-unknown-unknown`.
 
 mod answer;
+mod design;
 mod diagnostic;
 pub mod diff;
 pub mod draft;

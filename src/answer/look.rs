@@ -29,6 +29,8 @@ pub(crate) struct Look {
     pub lines: Vec<Number>,
     /// Whether a plot's points are a heat map, and not curves.
     pub heat_map: bool,
+    /// What to call a roll that a search picked.
+    pub picked: Option<String>,
 }
 
 impl Look {

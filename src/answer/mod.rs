@@ -2,6 +2,7 @@
 
 mod changes;
 mod datum;
+mod design;
 mod distribution;
 mod look;
 mod playtest;
@@ -9,6 +10,7 @@ mod strategy;
 
 pub(crate) use changes::{Change, Difference, Move, Overlay};
 pub use datum::Datum;
+pub(crate) use design::{Arm, Companion, Design, Lever, Offer, Setting, Tornado};
 pub use distribution::Distribution;
 pub(crate) use distribution::{Scale, Summary};
 pub(crate) use look::Look;
@@ -64,7 +66,7 @@ impl Answer {
     /// The result, if the statement was an expression.
     pub fn value(&self) -> Option<&Datum> {
         match &self.body {
-            Body::Value(datum) => Some(datum),
+            Body::Value(datum) | Body::Design(datum, _) => Some(datum),
             _ => None,
         }
     }
@@ -84,7 +86,9 @@ impl Answer {
         for answer in answers {
             search = search.max(answer.search);
             match &answer.body {
-                Body::Value(Datum::Distribution(roll)) => rolls.push((answer.place.text().to_owned(), roll.clone())),
+                Body::Value(Datum::Distribution(roll)) | Body::Design(Datum::Distribution(roll), _) => {
+                    rolls.push((answer.place.text().to_owned(), roll.clone()))
+                }
                 Body::Bars(more) => rolls.extend_from_slice(more),
                 _ => return None,
             }
@@ -127,6 +131,8 @@ pub(crate) enum Body {
     Throw(Throw),
     /// What moved between two runs, largest first.
     Changes(Vec<Change>),
+    /// A value that a design tool gave, and how it is shown.
+    Design(Datum, Arc<Design>),
 }
 
 #[derive(Clone, Debug)]

@@ -1,7 +1,7 @@
 //! Finds the figures that differ between two answers to one question.
 
 use super::questions::Outcome;
-use crate::answer::{Answer, Body, Datum, Difference, Distribution, Move, Overlay, Table};
+use crate::answer::{Answer, Body, Companion, Datum, Difference, Distribution, Move, Overlay, Table};
 use crate::number::Number;
 use crate::prob::{Lookup, OrderedMap};
 use crate::render::{self, Format, Style};
@@ -37,6 +37,13 @@ impl Search {
             (Body::Value(old), Body::Value(new)) => self.data(Some(old), Some(new)),
             (Body::Table(old) | Body::Curves(old), Body::Table(new) | Body::Curves(new)) => self.tables(old, new),
             (Body::Playtest(old), Body::Playtest(new)) => self.fields(&old.figures(), &new.figures()),
+            (Body::Design(before, old), Body::Design(after, new)) => match (&old.companion, &new.companion) {
+                (Companion::Results(old), Companion::Results(new)) => {
+                    self.data(Some(before), Some(after));
+                    self.tables(old, new);
+                }
+                _ => self.tables(&old.table, &new.table),
+            },
             (Body::Bars(old), Body::Bars(new)) => {
                 let named = |rolls: &[(String, Distribution)]| {
                     rolls

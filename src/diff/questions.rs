@@ -95,7 +95,7 @@ impl Question {
         let code = spelling(answer.place.text());
         let (kind, likeness, label) = match &answer.body {
             Body::Check(check) => ("check", check.label.clone(), check.label.clone()),
-            Body::Value(_) => ("value", None, None),
+            Body::Value(_) | Body::Design(..) => ("value", None, None),
             Body::Table(_) | Body::Curves(_) => ("table", cell_of(&code), None),
             Body::Bars(_) => ("plot", None, None),
             _ => ("explain", None, None),

@@ -258,23 +258,31 @@ impl Reader<'_> {
             return Ok(None);
         }
         let mut statements = self.parse(piece)?;
-        let table = statements.pop_if(|last| matches!(last.kind, StmtKind::Table { .. }));
+        let table = statements.pop_if(|last| matches!(last.kind, StmtKind::Table { .. } | StmtKind::Print(_)));
         self.refuse_printing(&statements)?;
         self.execute(&statements, Thoroughness::Usual)?;
-        let Some(statement @ Stmt { kind: StmtKind::Table { rows, columns, cell, .. }, .. }) = &table else {
-            return Ok(None);
+        let (statement, binders, cell) = match &table {
+            Some(statement @ Stmt { kind: StmtKind::Table { rows, columns, cell, .. }, .. }) => {
+                (statement, [Some(rows), columns.as_ref()], cell)
+            }
+            // What a design tool gives prints as a table.
+            Some(statement @ Stmt { kind: StmtKind::Print(whole), .. }) => (statement, [None, None], whole),
+            _ => return Ok(None),
         };
         if let Below::Table(rows) | Below::Captioned(_, rows) = below {
             self.reading.coverage.covered.push(extent(rows));
         }
-        let spellings = [Some(rows), columns.as_ref()].map(|binder| self.spellings(binder).unwrap_or_default());
+        let spellings = binders.map(|binder| self.spellings(binder).unwrap_or_default());
         let start = cell.span.range().start.saturating_sub(piece.code_start);
         let expression = single_spaced(piece.code.get(start..start + cell.span.range().len()).unwrap_or_default());
         let mut missing = None;
         let (code, fields) = (self.session.sources().place(statement.span), &fields_read(cell));
         self.settle(&code, |reader, thoroughness| {
-            let answers = reader.execute(std::slice::from_ref(statement), thoroughness)?;
-            let Some(answer @ Answer { body: Body::Table(table), .. }) = answers.last() else { return Ok(Vec::new()) };
+            let answer =
+                reader.execute(std::slice::from_ref(statement), thoroughness)?.pop().and_then(Answer::into_table);
+            let Some(answer @ Answer { body: Body::Table(table), .. }) = &answer else {
+                return reader.refuse_printing(std::slice::from_ref(statement)).map(|()| Vec::new());
+            };
             let (draft, digits) = (reader.draft, reader.digits);
             let wording = &Wording::new(table, &answer.look, digits);
             let plain = (0..table.columns.len()).map(|column| wording.is_plain(column)).collect();

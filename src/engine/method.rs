@@ -25,6 +25,17 @@ pub(crate) fn chances(roll: &Value, cx: &mut Context) -> Result<Chances> {
     }
 }
 
+/// As [`chances`], for a caller that has no use for fractions. Where the choice is left to `auto`, it skips them.
+pub(crate) fn chances_in_floats(roll: &Value, cx: &mut Context) -> Result<Chances> {
+    if cx.settings.method != MethodChoice::Auto || !roll.has_dice() {
+        return chances(roll, cx);
+    }
+    match enumerated::<Chances>(roll, cx, |_, _, _| Err(Fault::because(Cause::NotExact, "floats are wanted")))? {
+        Ok(chances) => noted(chances, cx),
+        Err(why) => noted(sample::counts(roll, cx).map_err(|fault| neither(why, fault))?, cx),
+    }
+}
+
 /// As [`chances`], for showing every outcome. Where reducing all its fractions would take long, `auto` uses floats.
 pub(crate) fn chances_to_show(roll: &Value, cx: &mut Context) -> Result<Chances> {
     let chances = chances(roll, cx)?;

@@ -19,7 +19,7 @@ pub(crate) mod statistics;
 pub(crate) use chances::{Chances, with_dist};
 pub(crate) use endings::{Endings, endings};
 pub(crate) use listing::listed;
-pub(crate) use method::{chances, chances_to_show, moments};
+pub(crate) use method::{chances, chances_in_floats, chances_to_show, moments};
 pub(crate) use parallel::map_in_parallel;
 pub(crate) use play::{has_plain_order, is_one_throw};
 pub(crate) use playtest::{playtest, settled, track};

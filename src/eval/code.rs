@@ -96,9 +96,22 @@ pub(super) struct WhatIf {
     pub names: Vec<Name>,
     /// For each name, the keys that lead to the place in it. None lead to the whole.
     pub paths: Vec<Vec<Node>>,
+    /// One for each name, and then what `tune` wants.
     pub values: Vec<Node>,
     /// Those of the `what_if`s around it.
     pub outer: Suppositions,
+    /// None for `what_if` itself.
+    pub trial: Option<Arc<Trial>>,
+}
+
+/// How a call of `tune` or `levers` is written.
+#[derive(Debug)]
+pub(super) struct Trial {
+    pub figures: String,
+    /// Each figure, if they are a written list.
+    pub items: Vec<String>,
+    /// The name of each named argument.
+    pub places: Vec<String>,
 }
 
 /// Places with the values that `what_if` gives them, in order of name and then of change.

@@ -7,6 +7,7 @@ mod compile;
 mod endings;
 mod forms;
 mod lazy;
+mod picked;
 mod places;
 mod reads;
 mod recall;
@@ -16,8 +17,10 @@ mod run;
 mod shortcut;
 mod straight;
 mod traces;
+mod trials;
 mod what_if;
 
 pub(crate) use compile::{Compiler, Linker, Scope, ScopeId};
 pub(crate) use forms::as_truth;
+pub(crate) use picked::Picked;
 pub(crate) use reads::{reads_name, reads_slot, unknown_names};

@@ -31,7 +31,9 @@ impl WhatIf {
 
     /// Whether it gives a new value to the whole of this name.
     fn replaces(&self, name: Name) -> bool {
-        self.names.iter().zip(&self.paths).any(|(own, path)| *own == name && path.is_empty())
+        // `levers` also works its figure out as it stands.
+        (self.trial.is_none() || self.wanted().is_some())
+            && self.names.iter().zip(&self.paths).any(|(own, path)| *own == name && path.is_empty())
     }
 }
 
@@ -73,7 +75,7 @@ impl Node {
     }
 
     /// The top-level names that are written in it.
-    fn names(&self) -> Vec<(&GlobalName, Span)> {
+    pub(super) fn names(&self) -> Vec<(&GlobalName, Span)> {
         let (mut names, mut next) = (Vec::new(), vec![self]);
         while let Some(node) = next.pop() {
             if let Form::Global(name) = &node.form {

@@ -43,9 +43,23 @@ impl WhatIf {
         {
             let mut values: Args = changes.into_iter().map(|(_, value)| value).collect();
             values.insert(0, Copier::new(&self.outer, cx).node(&self.subject)?.run(frame, cx)?);
+            values.insert_many(1, self.wanted().map(|wanted| wanted.run(frame, cx)).transpose()?);
             return own.call_named(&values, &self.names, span, cx).map_err(|e| called_from(e, span, "in this call"));
         }
-        self.supposing(changes, frame, span, cx)
+        match &self.trial {
+            Some(trial) => trial.run(self, changes, frame, span, cx).at(span),
+            None => self.supposing(changes, frame, span, cx),
+        }
+    }
+
+    /// The second argument of `tune`.
+    pub(super) fn wanted(&self) -> Option<&Node> {
+        self.values.get(self.names.len())
+    }
+
+    /// The value of a top-level name where the call stands.
+    pub(super) fn outside(&self, name: &Node, cx: &mut Context) -> Result<Value> {
+        Copier::new(&self.outer, cx).node(name)?.run(&mut [], cx)
     }
 
     /// The named arguments as they are written: each place, with its value.
@@ -210,6 +224,7 @@ impl<'a> Copier<'a> {
                     paths: call.paths.iter().map(|path| self.all(path)).collect::<Result<_>>()?,
                     values: self.all(&call.values)?,
                     outer: self.supposed.clone(),
+                    trial: call.trial.clone(),
                 }))
             }
             Form::Supposed(_) | Form::Shortcut(_) => unreachable!("only what the compiler wrote is copied"),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::diagnostic::{Fault, Result, Source, SourceId};
+use crate::diagnostic::{Fault, Result, Source, SourceId, Span};
 use crate::sheet::Sheet;
 
 /// Finds the files that `use` and `sheet` name.
@@ -88,6 +88,13 @@ impl Shelf {
         files.note_tab(path, from, tab);
         let sheet = Arc::new(Sheet::load(path, &file.bytes, tab, cells)?);
         Ok(file.sheets.entry(key).or_insert(sheet).clone())
+    }
+
+    /// What is written there.
+    pub fn text(&self, span: Span) -> Option<String> {
+        let contents = self.contents();
+        let (_, source) = contents.sources.iter().find(|(id, _)| *id == span.source)?;
+        source.text().get(span.range()).map(str::to_owned)
     }
 
     /// Every sheet that has been read.

@@ -195,11 +195,11 @@ impl Op {
             Self::FloorDivide => quotient()?,
             Self::Modulo => a.minus(&b.times(&quotient()?)?)?,
             Self::Power => {
-                let power =
-                    a.power(Value::from(b.clone()).whole("an exponent").map_err(|fault| match b.to_f64() {
-                        0.5 => fault.help("for a square root, write sqrt(x)"),
-                        _ => fault,
-                    })?)?;
+                let power = if b.exact().is_some_and(|exact| exact.denom().is_one()) {
+                    a.power(Value::from(b.clone()).whole("an exponent")?)?
+                } else {
+                    cx.budget.spend(3000 + 500 * long as u64).and_then(|()| a.fractional_power(b))?
+                };
                 cx.budget.spend(2 * Exact::cost(power.words(), power.words()))?;
                 power
             }

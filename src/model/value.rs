@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::{Closure, Contents, Context, Fingerprint, Hand, Meta, Record, Roll, Tag, Target, Unit};
+use crate::answer::Design;
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::number::{Amount, Estimate, Number};
 
@@ -48,6 +49,8 @@ pub(crate) struct List {
     pub items: Vec<Value>,
     /// Whether the items are all the whole numbers from the first to the last.
     pub unbroken: bool,
+    /// How it prints when it stands alone, if a design tool gave it.
+    pub design: Option<Arc<Design>>,
     /// The places of the items in the order of their labels, once one has been looked up.
     pub by_label: OnceLock<Box<[u32]>>,
     meta: Meta,
@@ -94,7 +97,21 @@ impl Value {
         let meta = Meta::of(Tag::List, ()).with_all(&items);
         let follows = |pair: &[Self]| matches!(pair, [Self::Int(a), Self::Int(b)] if a.checked_add(1) == Some(*b));
         let unbroken = items.len() > 1 && items.windows(2).all(follows);
-        Self::List(Arc::new(List { items, unbroken, by_label: OnceLock::new(), meta }))
+        Self::List(Arc::new(List { items, unbroken, design: None, by_label: OnceLock::new(), meta }))
+    }
+
+    /// A list that prints as what a design tool found. Caches tell it from an equal list that prints otherwise.
+    pub fn designed(items: Vec<Self>, design: Design) -> Self {
+        let mut meta = Meta::of(Tag::List, ()).with_all(&items);
+        let headings: Vec<_> = design.table.columns.iter().map(ToString::to_string).collect();
+        meta.layout ^= Fingerprint::of(Tag::Layout, (&design.headline, headings, &design.notes)).bits() as u32;
+        Self::List(Arc::new(List {
+            items,
+            unbroken: false,
+            design: Some(Arc::new(design)),
+            by_label: OnceLock::new(),
+            meta,
+        }))
     }
 
     /// As `clone`, with no call for a small whole number.

@@ -1,21 +1,36 @@
-//! Turns a question into the `explain` or the `roll` of what it asks about.
+//! Turns a question into the `explain`, the `roll`, the `levers` or the `lookup` of what it asks about.
 
 use crate::eval::builtins;
 use crate::script::Session;
-use crate::syntax::ast::{Binder, Decimal, Expr, ExprKind, Stmt, StmtKind};
+use crate::syntax::ast::{Arg, Binder, Decimal, Expr, ExprKind, Stmt, StmtKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Aside {
     Explain,
     Roll,
+    Levers,
+    Lookup,
 }
 
 impl Aside {
+    pub fn name(self) -> &'static str {
+        ["explain", "roll", "levers", "lookup"][self as usize]
+    }
+
+    /// A call of the built-in, in capitals if the script has a name of its own that is spelt the same.
+    fn call(self, value: Expr, session: &Session) -> StmtKind {
+        let name = if session.defines(self.name()) { self.name().to_uppercase() } else { self.name().to_owned() };
+        let (span, args) = (value.span, vec![Arg { name: None, path: Vec::new(), value }]);
+        let callee = Box::new(Expr { kind: ExprKind::Name(name), span });
+        StmtKind::Print(Expr { kind: ExprKind::Call { callee, args }, span })
+    }
+
     /// At most one statement, which stands where the question does.
     pub fn of(self, question: &Stmt, session: &Session) -> Vec<Stmt> {
         let one = |kind| Stmt { kind, span: question.span };
         let about = |expr: &Expr| match self {
             Self::Explain => vec![one(StmtKind::Explain(expr.clone()))],
+            Self::Levers | Self::Lookup => vec![one(self.call(expr.clone(), session))],
             Self::Roll => {
                 let rolls = queried(expr, session);
                 let rolls = if rolls.is_empty() { vec![expr] } else { rolls };
@@ -26,6 +41,13 @@ impl Aside {
             StmtKind::Print(expr) | StmtKind::Explain(expr) | StmtKind::Roll(expr) => (Vec::new(), about(expr)),
             StmtKind::Check { claim, .. } => (Vec::new(), about(claim)),
             StmtKind::Plot(rolls, ..) => (Vec::new(), rolls.iter().flat_map(parts).flat_map(about).collect()),
+            StmtKind::Table { rows: first, columns: second, cell: expr, .. }
+            | StmtKind::Curve { axis: first, series: second, point: expr, .. }
+                if self == Self::Levers =>
+            {
+                let (item, binders) = (Box::new(expr.clone()), std::iter::once(first).chain(second).cloned().collect());
+                return about(&Expr { kind: ExprKind::Comprehension { item, binders, filter: None }, span: expr.span });
+            }
             StmtKind::Table { rows: first, columns: second, cell: expr, .. }
             | StmtKind::Curve { axis: first, series: second, point: expr, .. } => {
                 (std::iter::once(first).chain(second).collect(), parts(expr).into_iter().flat_map(about).collect())

@@ -18,11 +18,15 @@
 //! ```
 
 mod asides;
+mod offers;
+mod openings;
 mod steppers;
 
 use std::ops::Range;
 
 pub use crate::script::Memo;
+pub use offers::{Offer, offers};
+pub use openings::{has_levers, has_lookup};
 pub use steppers::{Stepper, steppers};
 
 use crate::answer::{Answer, Event};
@@ -237,7 +241,8 @@ impl Cell<'_> {
             Ok(Stmt { kind: StmtKind::Define(definition), .. }) if definition.name.name == name => true,
             Ok(Stmt { kind: StmtKind::UseFile(_) | StmtKind::UseLibrary(_), .. }) => true,
             Ok(sound) => {
-                ["what_if", name].iter().all(|word| self.reader.session.sources().text(sound.span).contains(word))
+                let text = self.reader.session.sources().text(sound.span);
+                text.contains(name) && ["what_if", "tune"].iter().any(|word| text.contains(word))
             }
             Err(broken) => broken.defines.as_ref().is_some_and(|defined| defined.name == name),
         };
@@ -264,13 +269,22 @@ impl Cell<'_> {
         self.aside(asides::Aside::Roll, seed)
     }
 
+    /// What `levers` says of its figure, or of all the figures of its table. See [`has_levers`].
+    pub fn levers(&mut self) -> Outcome {
+        self.aside(asides::Aside::Levers, 0)
+    }
+
+    /// Its roll as one throw on a table. See [`has_lookup`].
+    pub fn lookup(&mut self) -> Outcome {
+        self.aside(asides::Aside::Lookup, 0)
+    }
+
     fn aside(&mut self, aside: asides::Aside, seed: u64) -> Outcome {
         let Ok(statement) = self.statement else { return Outcome::default() };
         let statements = aside.of(statement, &self.reader.session);
         let session = &mut self.reader.session;
         let usual = (session.throws, session.memo.clone());
-        let topic = if aside == asides::Aside::Roll { "roll" } else { "explain" };
-        session.memo = usual.1.as_ref().map(|memo| memo.about(topic));
+        session.memo = usual.1.as_ref().map(|memo| memo.about(aside.name()));
         session.seed_throws(seed);
         let outcome = self.ask(&statements);
         (self.reader.session.throws, self.reader.session.memo) = usual;

@@ -2,12 +2,10 @@
 
 use std::ops::Range;
 
+use crate::design::SIDES;
 use crate::diagnostic::Span;
 use crate::syntax::ast::{Definition, ExprKind, StmtKind, UnaryOp};
 use crate::syntax::parse_each;
-
-/// The dice that can be bought.
-const SIDES: [i64; 9] = [2, 3, 4, 6, 8, 10, 12, 20, 100];
 
 /// A definition that is a plain number, target or die.
 #[derive(Clone, Debug, PartialEq, Eq)]

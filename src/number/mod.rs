@@ -4,6 +4,7 @@ mod arithmetic;
 mod estimate;
 pub(crate) mod format;
 pub(crate) mod fraction;
+mod power;
 mod print;
 
 pub(crate) use estimate::{Estimate, Interval};

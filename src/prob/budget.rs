@@ -77,6 +77,11 @@ impl Budget {
         self.spent
     }
 
+    /// All the work that is allowed.
+    pub fn whole(&self) -> u64 {
+        self.shared.limit
+    }
+
     /// `units` at the user's effort.
     pub fn scaled(&self, units: u64) -> u64 {
         (units as f64 * self.shared.effort) as u64

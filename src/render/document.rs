@@ -5,7 +5,7 @@ use super::chart::Fan;
 use super::heat_map::HeatMap;
 use super::phrases::{self, Worst};
 use super::{Paint, Style, View};
-use crate::answer::{Answer, Distribution, Table};
+use crate::answer::{Answer, Distribution, Table, Tornado};
 use crate::number::Number;
 
 pub(super) struct Document<'a> {
@@ -41,6 +41,8 @@ pub(super) enum Block<'a> {
     Fan(Box<Fan>, Grid),
     /// Shades, and the same as figures.
     HeatMap(Box<HeatMap>, Grid),
+    /// Bars to either side of a figure, and the same as figures.
+    Tornado(&'a Tornado, Grid),
 }
 
 pub(super) type Span = (String, Paint);
@@ -112,6 +114,7 @@ impl Document<'_> {
                     | Block::Curves(..)
                     | Block::Fan(..)
                     | Block::HeatMap(..)
+                    | Block::Tornado(..)
             )
         };
         self.blocks.iter().any(has_figures).then(|| phrases::method(self.answer, worst)).flatten()

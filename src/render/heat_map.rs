@@ -28,8 +28,8 @@ pub(super) struct HeatMap {
 pub(super) struct Cell {
     pub figure: String,
     pub in_full: String,
-    /// How far along the scale it lies, from 0 to 1.
-    pub share: f64,
+    /// How far along the scale it lies, from 0 to 1. None for a blank cell.
+    pub share: Option<f64>,
 }
 
 impl HeatMap {
@@ -58,7 +58,7 @@ impl HeatMap {
             });
             let figure = usual.map_or_else(|| wording.figure(row, column), |number| short(number, places));
             let in_full = number(datum).map(in_full).unwrap_or_default();
-            Cell { figure: one_line(&figure), in_full, share: scale.share(drawable(datum).unwrap_or(0.0)) }
+            Cell { figure: one_line(&figure), in_full, share: drawable(datum).map(|value| scale.share(value)) }
         };
         let (height, width) = (points.rows.len(), points.columns.len());
         let cells = match look.sideways {

@@ -45,15 +45,15 @@ pub(super) fn answer(answer: &Answer, style: &Style) -> String {
             Block::Heading(text) => format!("<p class=\"odds-strong\">{}</p>\n", escaped(text)),
             Block::Table(grid) | Block::Listing(grid) => table(grid, "odds-table", title, &mut worst),
             Block::Chances(chances) => table(&chances.grid(style), "odds-table odds-chances", title, &mut worst),
-            Block::Curves(_, grid) | Block::Fan(_, grid) | Block::HeatMap(_, grid)
+            Block::Curves(_, grid) | Block::Fan(_, grid) | Block::HeatMap(_, grid) | Block::Tornado(_, grid)
                 if style.charts == Charts::Tables =>
             {
                 table(grid, "odds-table", title, &mut worst)
             }
-            Block::Curves(_, grid) | Block::Fan(_, grid) | Block::HeatMap(_, grid) => {
-                let picture = svg::picture(&document, style).map(|picture| svg::document(&[picture]));
+            Block::Curves(_, grid) | Block::Fan(_, grid) | Block::HeatMap(_, grid) | Block::Tornado(_, grid) => {
+                let picture = svg::picture_of(answer, std::slice::from_ref(block), style);
                 let figures = table(grid, "odds-table", None, &mut worst);
-                let picture = picture.unwrap_or_default();
+                let picture = picture.map(|picture| svg::document(&[picture])).unwrap_or_default();
                 format!("<figure>{picture}</figure>\n<details><summary>Figures</summary>\n{figures}</details>\n")
             }
         };

@@ -58,7 +58,8 @@ pub(crate) fn answer(answer: &Answer, style: &Style) -> String {
         | Block::Listing(grid)
         | Block::Curves(_, grid)
         | Block::Fan(_, grid)
-        | Block::HeatMap(_, grid) => table(grid, &mut worst),
+        | Block::HeatMap(_, grid)
+        | Block::Tornado(_, grid) => table(grid, &mut worst),
         Block::Chances(chances) => table(&chances.grid(style), &mut worst),
     };
     let mut blocks: Vec<_> =

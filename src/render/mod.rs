@@ -30,6 +30,7 @@ mod shape;
 mod style;
 pub(crate) mod svg;
 pub(crate) mod text;
+mod tornado;
 pub(crate) mod wording;
 pub mod words;
 

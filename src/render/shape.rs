@@ -48,12 +48,12 @@ fn tables(answer: &Answer, style: &Style) -> Option<String> {
     let (mut title, mut pictures) = (answer.look.title.as_deref().unwrap_or(answer.place.text()), Vec::new());
     for (place, block) in blocks.iter().enumerate() {
         let draw = |grid: &Grid| {
-            let summary = blocks.get(place + 1).and_then(|next| match next {
+            let summaries = blocks[place + 1..].iter().map_while(|next| match next {
                 Block::Summary(text) => Some(text.clone()),
                 _ => None,
             });
             let method = phrases::method(answer, &grid.worst).map(|note| format!("≈ {note}"));
-            let notes: Vec<_> = [grid.key.map(str::to_owned), summary, method].into_iter().flatten().collect();
+            let notes: Vec<_> = grid.key.map(str::to_owned).into_iter().chain(summaries).chain(method).collect();
             svg::table(title, grid, &notes)
         };
         match block {
@@ -61,12 +61,13 @@ fn tables(answer: &Answer, style: &Style) -> Option<String> {
             | Block::Listing(grid)
             | Block::Curves(_, grid)
             | Block::Fan(_, grid)
-            | Block::HeatMap(_, grid) => {
+            | Block::HeatMap(_, grid)
+            | Block::Tornado(_, grid) => {
                 pictures.push(draw(grid));
             }
             Block::Chances(chances) => pictures.push(draw(&chances.grid(style))),
             Block::Heading(text) => title = text,
-            Block::Summary(_) if place > 0 && !matches!(blocks[place - 1], Block::Summary(_) | Block::Heading(_)) => {}
+            Block::Summary(_) if place > 0 && !matches!(blocks[place - 1], Block::Heading(_)) => {}
             _ => return None,
         }
     }
@@ -75,6 +76,6 @@ fn tables(answer: &Answer, style: &Style) -> Option<String> {
 
 impl Block<'_> {
     fn is_chart(&self) -> bool {
-        matches!(self, Self::Chances(_) | Self::Curves(..) | Self::Fan(..) | Self::HeatMap(..))
+        matches!(self, Self::Chances(_) | Self::Curves(..) | Self::Fan(..) | Self::HeatMap(..) | Self::Tornado(..))
     }
 }

@@ -10,6 +10,7 @@ mod look;
 mod memo;
 mod mentions;
 mod names;
+mod printing;
 mod running;
 mod session;
 mod set;

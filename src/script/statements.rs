@@ -45,12 +45,7 @@ impl<'a> Runner<'a> {
             StmtKind::UseFile(path) => return self.use_file(path, span, scope).at(span),
             StmtKind::UseLibrary(name) => return self.use_library(name, span, scope).at(span),
             StmtKind::For { binders, body } => return self.repeat(binders, body, scope).at(span),
-            StmtKind::Print(expr) => self.answer(expr.span, |this| {
-                let value = this.value(expr, scope)?;
-                let datum = cell::whole(value.clone(), &mut this.session.cx)?;
-                this.session.last_answer.iter_mut().for_each(|last| *last = value.clone());
-                Ok(Body::Value(datum))
-            }),
+            StmtKind::Print(expr) => self.print(expr, scope),
             StmtKind::Table { rows, columns, cell, options } => {
                 let variables = [Some(rows), columns.as_ref()];
                 self.shown(span, variables, options, scope, |this| {

@@ -4,7 +4,7 @@ use super::statements::Runner;
 use crate::answer::{Datum, Distribution, Table};
 use crate::diagnostic::{Cause, Fault, Located, Result};
 use crate::engine::map_in_parallel;
-use crate::eval::{Scope, cell};
+use crate::eval::{Picked, Scope, cell};
 use crate::model::{Context, Record, Value};
 use crate::prob::OrderedSet;
 use crate::syntax::ast::{Binder, Expr};
@@ -37,12 +37,14 @@ impl Runner<'_> {
         let width = lists.get(1).map_or(1, Vec::len);
         room_for(lists[0].len() * width)?;
         let function = self.function(&binders.iter().map(|binder| &binder.name).collect::<Vec<_>>(), expr, scope)?;
+        let picked = Picked::by(&function, &self.session.sources, &mut self.session.cx)?;
+        let named = |value: Value| picked.as_ref().map(|picked| picked.named(&value)).unwrap_or(value);
         let work_out = |i: usize, show: fn(Value, &mut Context) -> Result<Datum>, cx: &mut Context| {
             let args: Vec<Value> =
                 lists.iter().zip([i / width, i % width]).map(|(list, place)| list[place].clone()).collect();
             cx.budget.spend(2000)?;
             let value = function.call(&args, expr.span, cx);
-            value.and_then(|value| show(opened(value, &args), cx)).at(expr.span).map_err(|fault| {
+            value.and_then(|value| show(opened(named(value), &args), cx)).at(expr.span).map_err(|fault| {
                 binders
                     .iter()
                     .zip(&args)

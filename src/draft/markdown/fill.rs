@@ -8,7 +8,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::layout::{is_blank, line_above, line_at, line_break, line_start, next_line};
 use super::tables::markdown_of;
-use crate::answer::{Answer, Body};
+use crate::answer::{Answer, Body, Companion};
 use crate::diagnostic::Source;
 use crate::draft::found::{Edit, spliced};
 use crate::draft::reading::{Filling, Reading};
@@ -56,7 +56,10 @@ pub(super) fn printed(answers: &[Answer], style: &Style, show_plot: &mut dyn FnM
 }
 
 fn is_plot(answer: &Answer) -> bool {
-    matches!(answer.body, Body::Bars(_) | Body::Curves(_))
+    match &answer.body {
+        Body::Design(_, design) => matches!(design.companion, Companion::Tornado(_)),
+        other => matches!(other, Body::Bars(_) | Body::Curves(_)),
+    }
 }
 
 impl Reading {

@@ -2,6 +2,7 @@
 
 mod calling;
 mod decks;
+mod design;
 mod fights;
 mod keywords;
 pub(super) mod lists;
@@ -43,6 +44,11 @@ impl Entry {
     pub(crate) fn is_query(&self) -> bool {
         self.group == queries::GROUP
     }
+
+    /// Whether it only looks at the chances of the rolls that it is given.
+    pub(super) fn throws_nothing(&self) -> bool {
+        self.is_query() || self.group == design::GROUP
+    }
 }
 
 /// Every entry, group by group.
@@ -56,6 +62,7 @@ pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
         fights::ENTRIES,
         play::ENTRIES,
         what_if::ENTRIES,
+        design::ENTRIES,
         plain::ENTRIES,
         lists::ENTRIES,
         texts::ENTRIES,

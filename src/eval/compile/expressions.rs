@@ -6,6 +6,7 @@ use dashu_int::IBig;
 
 use super::Compiler;
 use super::blocks::Build;
+use super::trials::TrialCall;
 use crate::diagnostic::{Fault, Result, Span, nearest};
 use crate::eval::builtins::{self, ChoiceCall, Plan};
 use crate::eval::code::{Form, GlobalName, Invocation, Node, Piece, Throwing};
@@ -129,7 +130,7 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn in_query<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn in_query<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
         let (outer, reached) = (self.outside_query, self.reached.len());
         self.outside_query = self.locals.len();
         self.queries += 1;
@@ -268,11 +269,13 @@ impl<'a> Compiler<'a> {
             return Ok(Form::WhatIf(Box::new(self.what_if(callee, &args[0].value, &args[1..])?)));
         } else if changing == Some("with") && args.iter().any(|arg| !arg.path.is_empty()) {
             return self.with_paths(&args[0].value, &args[1..], span);
+        } else if let Some(call) = meant.and_then(|entry| TrialCall::of(entry.name, args)) {
+            return Ok(Form::WhatIf(Box::new(self.trial(callee, call)?)));
         }
         self.refuse_paths(args)?;
         self.refuse_hidden_names(&callee, Some((args.len(), &names)), span)?;
         let mut nodes =
-            if meant.is_some_and(|entry| entry.is_query()) { self.in_query(compile) } else { compile(self) }?;
+            if meant.is_some_and(|entry| entry.throws_nothing()) { self.in_query(compile) } else { compile(self) }?;
         if changing == Some("with") {
             let of = self.guarded_against_names_by_value(nodes.remove(0), &args[1..]);
             nodes.insert(0, of);

@@ -8,6 +8,7 @@ mod hidden;
 mod linker;
 mod places;
 mod totalled;
+mod trials;
 mod two_throws;
 mod warnings;
 mod what_if;

@@ -39,7 +39,7 @@ impl Compiler<'_> {
         let values = changes.iter().map(|change| self.expr(&change.value)).collect::<Result<_>>()?;
         let paths = changes.iter().map(|change| change.path.iter().skip(1).map(|key| self.key(key)).collect());
         let paths = paths.collect::<Result<_>>()?;
-        Ok(WhatIf { callee, subject, names, paths, values, outer: Suppositions::default() })
+        Ok(WhatIf { callee, subject, names, paths, values, outer: Suppositions::default(), trial: None })
     }
 
     pub(super) fn refuse_unread_name(&mut self, subject: &Node, Ident { name, span }: &Ident) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod changes;
 mod check;
+mod design;
 mod explain;
 mod playtest;
 mod plot;
@@ -52,6 +53,7 @@ pub(super) fn of(answer: &Answer) -> Box<dyn Kind<'_> + '_> {
         Body::Strategy(strategy) => Box::new(strategy),
         Body::Playtest(report) => Box::new(&**report),
         Body::Throw(throw) => Box::new(throw),
+        Body::Design(value, found) => Box::new(design::Found(value, found)),
     }
 }
 

@@ -18,14 +18,16 @@ impl<'a> Kind<'a> for &'a Distribution {
         let among_others = parts.len() > 1;
         let blocks = |(field, roll): (Option<String>, &'a Distribution)| {
             let layout = if field.is_some() { Layout::Field { among_others } } else { Layout::Whole };
-            let rolls = vec![(field.unwrap_or_else(|| answer.place.text().to_owned()), roll)];
+            let name = field.or_else(|| answer.look.picked.clone()).unwrap_or_else(|| answer.place.text().to_owned());
+            let rolls = vec![(name, roll)];
             [Block::Chances(Chances { rolls, layout })].into_iter().chain(summary(roll, digits).map(Block::Summary))
         };
-        parts.into_iter().flat_map(blocks).collect()
+        answer.look.picked.iter().cloned().map(Block::Heading).chain(parts.into_iter().flat_map(blocks)).collect()
     }
 
     fn json(&self, answer: &'a Answer) -> Object<'a> {
-        Object::reached("distribution", answer).distribution(self, answer.method == Method::Exact).closed(answer)
+        let object = Object::reached("distribution", answer).maybe("picked", answer.look.picked.as_deref());
+        object.distribution(self, answer.method == Method::Exact).closed(answer)
     }
 
     fn rows(&self, rows: &mut Rows) {
@@ -51,7 +53,9 @@ impl<'a> Kind<'a> for &'a Distribution {
     }
 
     fn brief(&self, answer: &Answer, digits: Option<u32>) -> Option<String> {
-        in_one_line(self, answer.method, digits).or_else(|| answer.value().map(|value| value.cell(digits)))
+        let line =
+            in_one_line(self, answer.method, digits).or_else(|| answer.value().map(|value| value.cell(digits)))?;
+        Some(answer.look.picked.iter().map(|name| format!("{name}: ")).chain([line]).collect())
     }
 
     fn stands_apart(&self) -> bool {

@@ -108,11 +108,12 @@ impl Drawing<'_> {
         let gap = if cell_width.min(cell_height) > 10.0 { 1.0 } else { 0.0 };
         for (row, cells) in map.cells.iter().enumerate() {
             for (column, cell) in cells.iter().enumerate() {
+                let Some(share) = cell.share else { continue };
                 let (x, y) = (self.left + cell_width * column as f64, top + cell_height * row as f64);
                 let tip = escape(&format!("{}, {}: {}", map.edges[0].1[row], map.edges[1].1[column], cell.in_full));
-                self.shade([x, y, cell_width - gap, cell_height - gap], cell.share, &format!("<title>{tip}</title>"));
+                self.shade([x, y, cell_width - gap, cell_height - gap], share, &format!("<title>{tip}</title>"));
                 if font >= SMALLEST_FONT {
-                    let ink = if map.is_dark(cell.share) { "#fff" } else { "#000" };
+                    let ink = if map.is_dark(share) { "#fff" } else { "#000" };
                     let look = format!(" font-size=\"{font:.1}\" fill=\"{ink}\" pointer-events=\"none\"");
                     let figure = if bare { cell.figure.trim_end_matches('%') } else { &cell.figure };
                     self.text(

@@ -2,10 +2,12 @@
 
 mod bars;
 mod curves;
+mod design;
 mod frame;
 mod heat_map;
 mod lines;
 mod table;
+mod tornado;
 
 pub(super) use lines::lines;
 pub(super) use table::table;
@@ -13,7 +15,7 @@ pub(super) use table::table;
 use super::document::{Block, Document};
 use super::words::{escaped as escape, one_line, shortened};
 use super::{Charts, Style, kinds, phrases};
-use crate::answer::Answer;
+use crate::answer::{Answer, Body};
 
 /// The room along an axis that one slanted or upright name takes.
 const PIXELS_A_NAME: usize = 16;
@@ -35,7 +37,8 @@ pub(crate) fn plot(answer: &Answer, style: &Style) -> Option<String> {
 }
 
 pub(super) fn picture(document: &Document, style: &Style) -> Option<Picture> {
-    picture_of(document.answer, &document.blocks, style)
+    let chart = picture_of(document.answer, &document.blocks, style);
+    if matches!(document.answer.body, Body::Design(..)) { design::draw(document, chart, style) } else { chart }
 }
 
 pub(super) fn picture_of(answer: &Answer, blocks: &[Block], style: &Style) -> Option<Picture> {
@@ -44,6 +47,7 @@ pub(super) fn picture_of(answer: &Answer, blocks: &[Block], style: &Style) -> Op
         Block::Curves(points, _) => Some(curves::draw(answer, points, None, style)),
         Block::Fan(fan, grid) => Some(curves::draw(answer, &fan.medians, Some((&fan.bands, &grid.worst)), style)),
         Block::HeatMap(map, grid) => Some(heat_map::draw(map, phrases::method(answer, &grid.worst), style)),
+        Block::Tornado(levers, grid) => Some(tornado::draw(levers, phrases::method(answer, &grid.worst), style)),
         Block::Chances(chances) => Some(bars::draw(answer, chances, style)),
         _ => None,
     };

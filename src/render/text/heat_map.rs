@@ -25,9 +25,10 @@ pub(super) fn heat_map(map: &HeatMap, style: &Style) -> String {
         let padding = " ".repeat(side.width.saturating_sub(width(&text)));
         if side.right { padding + &Paint::Bold.on(&text, style) } else { Paint::Bold.on(&text, style) + &padding }
     };
-    let cell = |Cell { figure, share, .. }: &Cell| match style.color {
-        true => shaded(map, &(padded(figure, room - 1) + " "), *share),
-        false => padded(&format!("{figure} {}", SHADING[step(*share, SHADING.len())]), room),
+    let cell = |Cell { figure, share, .. }: &Cell| match share {
+        None => " ".repeat(room),
+        Some(share) if style.color => shaded(map, &(padded(figure, room - 1) + " "), *share),
+        Some(share) => padded(&format!("{figure} {}", SHADING[step(*share, SHADING.len())]), room),
     };
     let mut text = String::new();
     for first in (0..headings.len()).step_by(at_once) {
@@ -42,7 +43,8 @@ pub(super) fn heat_map(map: &HeatMap, style: &Style) -> String {
         text +=
             &format!("{} {}\n", label(&side.heading), headings[shown.clone()].iter().map(heading).collect::<String>());
         for (name, cells) in side.cells.iter().zip(&map.cells) {
-            text += &format!("{} {}\n", label(name), cells[shown.clone()].iter().map(cell).collect::<String>());
+            text +=
+                &format!("{} {}\n", label(name), cells[shown.clone()].iter().map(cell).collect::<String>().trim_end());
         }
         text.push('\n');
     }

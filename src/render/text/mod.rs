@@ -6,6 +6,7 @@ mod grid;
 mod heat_map;
 mod spans;
 mod table;
+mod tornado;
 
 use super::document::{Block, Layout, Report, Span};
 use super::phrases::Worst;
@@ -49,6 +50,10 @@ pub(crate) fn answer(answer: &Answer, style: &Style) -> String {
             Block::Fan(fan, grid) => {
                 worst.include(&grid.worst);
                 curves::curves(&fan.medians, &fan.bands, &answer.look, grid, style)
+            }
+            Block::Tornado(levers, grid) => {
+                worst.include(&grid.worst);
+                tornado::tornado(levers, style)
             }
             Block::HeatMap(map, grid) => {
                 worst.include(&grid.worst);

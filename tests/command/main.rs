@@ -1,5 +1,7 @@
 //! The `oddsmith` command, run as a user runs it.
 
+#[cfg(target_os = "linux")]
+mod action;
 mod advice;
 mod arguments;
 mod diff;
@@ -8,6 +10,7 @@ mod explain;
 #[cfg(unix)]
 mod git;
 mod json;
+mod lsp;
 mod mistakes;
 mod other_programs;
 mod reports;

@@ -151,21 +151,30 @@ impl Record {
         let records = values.filter_map(|value| if let Value::Record(record) = value { Some(record) } else { None });
         let mut names = Vec::new();
         for name in records.clone().flat_map(|record| record.names()) {
-            if !names.contains(&name) {
+            if !names.contains(&name) && !name.as_str().ends_with(UNREADABLE) {
                 names.push(name);
             }
         }
-        records.into_iter().any(|record| record.fields.len() < names.len()).then_some(names)
+        let lacks_one = |record: &Arc<Self>| {
+            record.fields.len() < names.len()
+                || (record.origin.is_some() && names.iter().any(|&name| record.is_without(name)))
+        };
+        records.into_iter().any(lacks_one).then_some(names)
+    }
+
+    /// A 0 must not hide a cell that cannot be read.
+    fn is_without(&self, name: Name) -> bool {
+        self.get(name).is_none() && !self.is_unreadable(name.as_str())
     }
 
     /// A record with 0 for each of `names` that it lacks. Anything else stays as it is.
     pub fn padded(value: &Value, names: &[Name]) -> Value {
         let Value::Record(record) = value else { return value.clone() };
-        // A 0 must not hide a cell that cannot be read, nor stand for one in another row.
-        let pads = |name: Name| !name.as_str().ends_with(UNREADABLE) && record.find(name.as_str()).is_ok();
-        let field =
-            |&name: &Name| Some((name, record.get(name).cloned().or_else(|| pads(name).then_some(Value::Int(0)))?));
-        Self::row(names.iter().filter_map(field).collect(), record.origin.clone())
+        let field = |&name: &Name| {
+            Some((name, if record.is_without(name) { Value::Int(0) } else { record.get(name)?.clone() }))
+        };
+        let unreadable = record.fields.iter().filter(|(name, _)| name.as_str().ends_with(UNREADABLE)).cloned();
+        Self::row(names.iter().filter_map(field).chain(unreadable).collect(), record.origin.clone())
     }
 
     /// The total of no dice with faces like this one.

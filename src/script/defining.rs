@@ -80,7 +80,7 @@ impl Runner<'_> {
             let names: Vec<_> = LIBRARIES.iter().map(|library| library.name).collect();
             let help = format!(
                 "the bundled libraries are {}; for a file, write: use \"{}.odds\"",
-                names.join(" and "),
+                names.join(", "),
                 name.name
             );
             return Err(Fault::new(format!("there is no library `{}`", name.name)).at(name.span).help(help));

@@ -53,14 +53,14 @@ fn is_day(text: &str) -> bool {
     }
 }
 
-/// Whether a spreadsheet might take this text for a date, a time or a fraction, when it opens a CSV file.
+/// Whether a spreadsheet might take this text for a date, a time or a number, as it does `1-3` and `3+` in a CSV file.
 pub(crate) fn may_become_a_date(text: &str) -> bool {
     let mut words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
     let is_of_dates = |word: &str| {
         let start: String = word.chars().take(3).collect();
         is_month(&start) || ["a", "p", "am", "pm"].iter().any(|half| half.eq_ignore_ascii_case(word))
     };
-    let is_plain = |c: char| c.is_alphanumeric() || " -–/:.,".contains(c);
+    let is_plain = |c: char| c.is_alphanumeric() || " -–/:.,+()".contains(c);
     text.len() <= 40
         && text.contains(|c: char| c.is_ascii_digit())
         && text.chars().all(is_plain)

@@ -41,11 +41,12 @@ impl<W: Measure> Enumerator<'_, W> {
         }
         if !whole {
             match self.joint(&[Source { pool: pool.clone(), deck: None }], &view.readings) {
-                // A question that some hands cannot answer may never be put to those hands.
+                // A question that some hands cannot answer may never be put to those hands. Of a rule's records, which
+                // may not add up, only one field may be wanted.
                 Err(fault)
                     if fault.cause == Cause::Mistake
-                        && view.readings.iter().any(|reading| !matches!(reading, Reading::One(_, Question::Total))) => {
-                }
+                        && (pool.meta().contents.steps
+                            || view.readings.iter().any(|it| !matches!(it, Reading::One(_, Question::Total)))) => {}
                 other => {
                     let (answers, outline) = (other?, self.outline(pool)?);
                     let ids: Vec<_> = view.readings.iter().map(Reading::id).collect();

@@ -85,6 +85,10 @@ impl<W: Measure> Enumerator<'_, W> {
             Value::Record(record) if face.parts().all(|part| matches!(part, Value::Int(_))) => {
                 Ok(record.get(name).inspect(|_| found.set(true)).cloned().unwrap_or(Value::Int(0)))
             }
+            // Its other fields need not be numbers.
+            Value::Record(record) if let Ok(own @ (None | Some(Value::Int(_)))) = record.find(name.as_str()) => {
+                Ok(own.inspect(|_| found.set(true)).cloned().unwrap_or(Value::Int(0)))
+            }
             _ => {
                 plain.set(false);
                 Ok(Value::Int(0))

@@ -306,13 +306,10 @@ impl<'a> Reader<'a> {
                 }
                 None if self.form.known.contains(&spelling) || !(self.form.strict || has_target) => {}
                 None => {
-                    let spellings = self.form.keywords.iter().map(|(known, _)| known).chain(&self.form.known);
-                    let near = crate::diagnostic::nearest(&spelling, spellings.map(String::as_str));
-                    let near = near.map_or(String::new(), |_| "it may be misspelt; if not, ".to_owned());
                     let (place, written) = (self.place(heading), keyword.written);
                     return Err(Fault::new(format!("{place}: the library does not know the keyword {written:?}"))
                         .help(format!(
-                            "{near}give what it does as a stat, in a column or by with(row, …), and pass it over\n{}",
+                            "mend its spelling, or give what it does as a stat, in a column or by with(row, …)\n{}",
                             pass_over(keyword.name)
                         )));
                 }

@@ -80,17 +80,18 @@ impl PowerSums {
         self.weight += other.weight;
     }
 
-    /// `noise` is one over the square root of the number of throws, and `size` is that of the roll.
-    pub fn estimate(&self, noise: f64, method: Method, size: Size) -> Result<Moments> {
+    /// `noise` is one over the square root of the number of throws, and `size` is that of the roll. The unseen
+    /// outcomes count for as much as in a sample of 1 / `rare` throws.
+    pub fn estimate(&self, noise: f64, rare: f64, method: Method, size: Size) -> Result<Moments> {
         let [m1, m2, m3, m4] = self.powers.map(|sum| sum / self.weight);
         let variance = (m2 - m1 * m1).max(0.0);
         let fourth = m4 - 4.0 * m1 * m3 + 6.0 * m1 * m1 * m2 - 3.0 * m1 * m1 * m1 * m1;
-        let [span, wide] = [1.0, 2.0].map(|power| size.reach(self.centre + m1, 7.0 * noise * noise, power).max(1.0));
-        let error = |spread: f64, unseen: f64| (spread.max(0.0).sqrt() * noise).max(2.0 * unseen * noise * noise);
+        let [span, wide] = [1.0, 2.0].map(|power| size.reach(self.centre + m1, 7.0 * rare, power).max(1.0));
+        let error = |spread: f64, unseen: f64| (spread.max(0.0).sqrt() * noise).max(2.0 * unseen * rare);
         let mean = Estimate::normal(self.centre + m1, error(variance, span), method);
         let variance = Estimate::normal(variance, error(fourth - variance * variance, wide * wide), method);
         if !(mean.is_finite() && variance.is_finite()) && size != Size::UNPROVED {
-            return self.estimate(noise, method, Size::UNPROVED);
+            return self.estimate(noise, rare, method, Size::UNPROVED);
         }
         let moments = Moments { mean: Number::from(mean).checked()?, variance: Number::from(variance).checked()? };
         Ok(self.errors.widen(moments, self.weight, 2.0 * noise, true)?.as_far_as_proved(size))

@@ -16,11 +16,11 @@ pub(crate) struct Moments {
 impl Moments {
     /// With no bound on any side on which the roll's unseen outcomes have none.
     pub(super) fn as_far_as_proved(self, size: Size) -> Self {
-        if size.is_proved() {
-            return self;
+        let open = [size.low, size.high].map(f64::is_infinite);
+        Self {
+            mean: if size.is_proved() { self.mean } else { self.mean.without_bound(open) },
+            variance: if size.bounds_power(2.0) { self.variance } else { self.variance.without_bound([false, true]) },
         }
-        let mean = self.mean.without_bound([size.low, size.high].map(f64::is_infinite));
-        Self { mean, variance: self.variance.without_bound([false, true]) }
     }
 }
 

@@ -28,6 +28,8 @@ pub(super) struct Size {
     /// Infinite where nothing is proved.
     scale: f64,
     degree: f64,
+    /// The highest k for which the bound holds.
+    highest: f64,
     /// Inside a block that has rolled totals with no range: the power of the largest of them that multiplies the bound.
     rolled: f64,
 }
@@ -58,7 +60,7 @@ impl Size {
     pub const TRUTH: Self = Self::between(Sort::Truth, 0.0, 1.0);
 
     pub const fn between(sort: Sort, low: f64, high: f64) -> Self {
-        Self { sort, low, high, scale: high.max(-low), degree: 0.0, rolled: 0.0 }
+        Self { sort, low, high, scale: high.max(-low), degree: 0.0, highest: f64::INFINITY, rolled: 0.0 }
     }
 
     pub fn up_to(most: f64) -> Self {
@@ -90,7 +92,21 @@ impl Size {
     }
 
     pub fn is_proved(self) -> bool {
-        self.scale.is_finite()
+        self.bounds_power(1.0)
+    }
+
+    /// Whether rare outcomes add little to the mean of this power.
+    pub fn bounds_power(self, power: f64) -> bool {
+        self.scale.is_finite() && self.highest > power
+    }
+
+    /// A roll of which only this norm is known.
+    pub fn with_norm(k: f64, norm: f64) -> Self {
+        Self { scale: norm, highest: k, ..Self::UNPROVED }
+    }
+
+    pub fn norm(self, k: f64) -> f64 {
+        if k <= self.highest { self.scale * libm::pow(k, self.degree) } else { f64::INFINITY }
     }
 
     pub fn of_sort(self, sort: Sort) -> Self {
@@ -106,7 +122,8 @@ impl Size {
     }
 
     fn joined(self, other: Self, sort: Sort, scale: f64) -> Self {
-        Self { sort, scale, degree: self.degree.max(other.degree), rolled: self.rolled.max(other.rolled), ..self }
+        let (degree, highest) = (self.degree.max(other.degree), self.highest.min(other.highest));
+        Self { sort, scale, degree, highest, rolled: self.rolled.max(other.rolled), ..self }
     }
 
     /// One or the other, by a choice that does not look at them.
@@ -146,14 +163,15 @@ impl Size {
         let (sort, scale) = (self.sort.with(other.sort), product(self.scale, other.scale));
         let (degree, rolled) = (self.degree + other.degree, self.rolled + other.rolled);
         let (low, high) = (ends.clone().fold(f64::INFINITY, f64::min), ends.fold(f64::NEG_INFINITY, f64::max));
-        Self { sort, scale, degree, rolled, ..self }.within(low, high)
+        Self { sort, scale, degree, highest: self.highest.min(other.highest), rolled, ..self }.within(low, high)
     }
 
     /// To a whole power from 0 up: ‖Xⁿ‖ₖ = ‖X‖ₙₖⁿ.
     fn raised(self, power: f64) -> Self {
         let scale = libm::pow(self.scale * libm::pow(power.max(1.0), self.degree), power);
         let most = libm::pow(self.abs().high, power);
-        let raised = Self { scale, degree: self.degree * power, rolled: self.rolled * power, ..self };
+        let highest = self.highest / power.max(1.0);
+        let raised = Self { scale, degree: self.degree * power, highest, rolled: self.rolled * power, ..self };
         raised.of_sort(self.sort.with(Sort::Whole)).within(if self.low >= 0.0 { 0.0 } else { -most }, most)
     }
 
@@ -242,11 +260,11 @@ impl Size {
     /// A distance r such that outcomes with at most this chance add at most chance · r^power to the mean of
     /// |X - centre|^power. Where that is not proved, it covers only the sides that have an end.
     pub fn reach(self, centre: f64, chance: f64, power: f64) -> f64 {
-        let reach = if self.has_range() || !self.is_proved() {
+        let reach = if self.has_range() || !self.bounds_power(power) {
             [centre - self.low, self.high - centre].into_iter().filter(|gap| gap.is_finite()).fold(0.0, f64::max)
         } else {
-            let k = (-libm::log(chance)).max(power);
-            (self.scale * libm::pow(k, self.degree) + centre.abs()) * libm::pow(chance.min(1.0), -1.0 / k)
+            let k = (-libm::log(chance)).clamp(power, self.highest);
+            (self.norm(k) + centre.abs()) * libm::pow(chance.min(1.0), -1.0 / k)
         };
         reach * 1.001 + 1e-9 * centre.abs()
     }

@@ -13,8 +13,8 @@ use super::outcome_errors::{Moments, OutcomeErrors};
 use super::size::Size;
 use super::{Chances, with_dist};
 use crate::answer::{Distribution, Scale, Summary};
-use crate::diagnostic::{Fault, Result};
-use crate::model::{Best, Context, Record, Value, ops};
+use crate::diagnostic::{Cause, Fault, Result};
+use crate::model::{Best, Context, Kind, Pool, Record, Value, ops};
 use crate::number::{Estimate, Fraction, Interval, Method, Number};
 use crate::prob::{Exact, Weight};
 use crate::settings::MethodChoice;
@@ -46,7 +46,10 @@ pub(super) fn moments<W: Measure>(dist: &Outcomes<W>, roll: &Value, spread: bool
     let moments = if noise > 0.0 {
         let mut sums = PowerSums::about(centre.to_f64());
         numbers.iter().zip(dist.rough()).for_each(|(number, chance)| sums.add(number.to_f64(), chance));
-        sums.estimate(noise, dist.uncertainty.source, size)?
+        // In a plain sum, each die's unseen outcomes move only that die's share of the size.
+        let is_sum = matches!(roll.kind(), Some(Kind::Pool(Pool::Dice { die, count: Value::Int(_) })) if matches!(die.kind(), Some(Kind::Sampled { .. })));
+        let rare = if is_sum { 1.0 / dist.uncertainty.source.throws() } else { noise * noise };
+        sums.estimate(noise, rare, dist.uncertainty.source, size)?
     } else {
         enumerated_moments(dist, &numbers, centre.best(), spread, cx)?
     };
@@ -62,9 +65,29 @@ pub(super) fn moments<W: Measure>(dist: &Outcomes<W>, roll: &Value, spread: bool
     }
     let mut moments = errors.widen(moments, 1.0, lost + 2.0 * noise, spread)?;
     if lost > 0.0 {
+        for power in (1..=1 + i32::from(spread)).filter(|&power| !size.bounds_power(power.into())) {
+            let gaps = numbers.iter().map(|number| (number.to_f64() - centre.to_f64()).abs());
+            refuse_heavy_tail(gaps.zip(dist.rough()), power)?;
+        }
         moments = with_cut_outcomes(moments, centre.to_f64(), lost, size)?;
     }
     Ok(Moments { mean: moments.mean.with_percent(percent), variance: moments.variance.with_percent(false) })
+}
+
+/// Where the rarest outcomes listed give much of a moment, its figure would only show where the roll was cut.
+fn refuse_heavy_tail(gaps: impl Iterator<Item = (f64, f64)>, power: i32) -> Result<()> {
+    let (mut all, mut rare) = (0.0, 0.0);
+    for (gap, chance) in gaps {
+        let part = chance * libm::pow(gap, power.into());
+        (all, rare) = (all + part, rare + if chance < 1e-12 { part } else { 0.0 });
+    }
+    if rare <= 0.1 * all && all.is_finite() {
+        return Ok(());
+    }
+    let what = if power == 1 { "mean" } else { "spread" };
+    let why = format!("undecided: rare outcomes of this endless roll are so large that its {what} may be infinite");
+    Err(Fault::because(Cause::Undecided, why)
+        .help("give the roll a limit, or ask for a chance, the median or a percentile"))
 }
 
 /// For moments in which the chance that was `lost` stands at the centre.
@@ -248,15 +271,18 @@ pub(crate) fn distribution<W: Measure>(
     }
     let numbers = !dist.outcomes.is_empty()
         && dist.outcomes.iter().all(|outcome| matches!(outcome, Value::Int(_) | Value::Number(_)));
-    let summary = if numbers {
-        let Moments { mean, variance } = moments(&dist, roll, true, cx)?;
-        let solved = Best::of(roll).and_then(Best::mean).filter(|_| cx.settings.method != MethodChoice::Sample);
-        let mean = solved
-            .filter(|_| mean.exact().is_none())
-            .map_or(mean.clone(), |score| score.clone().with_percent(mean.percent));
-        Some(Box::new(Summary { mean, spread: variance.sqrt()?, modes: modes(&dist) }))
-    } else {
-        None
+    let summary = match numbers.then(|| moments(&dist, roll, true, cx)) {
+        None => None,
+        // The chances are still good where the mean or the spread may be infinite.
+        Some(Err(fault)) if fault.cause == Cause::Undecided => None,
+        Some(found) => {
+            let Moments { mean, variance } = found?;
+            let solved = Best::of(roll).and_then(Best::mean).filter(|_| cx.settings.method != MethodChoice::Sample);
+            let mean = solved
+                .filter(|_| mean.exact().is_none())
+                .map_or(mean.clone(), |score| score.clone().with_percent(mean.percent));
+            Some(Box::new(Summary { mean, spread: variance.sqrt()?, modes: modes(&dist) }))
+        }
     };
     let mut fields = Vec::new();
     if let Some(Value::Record(first)) = dist.outcomes.first()

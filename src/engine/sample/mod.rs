@@ -130,7 +130,7 @@ pub(super) fn counts(roll: &Value, cx: &mut Context) -> Result<Chances> {
 pub(super) fn moments(roll: &Value, cx: &mut Context) -> Result<Moments> {
     let sample = run::<PowerSums>(roll, cx.settings.samples, cx.settings.seed, cx)?;
     let method = Method::Sample { samples: sample.throws, seed: cx.settings.seed };
-    sample.accumulator.estimate(sample.noise(), method, enumerate::size_of(roll, cx)?)
+    sample.accumulator.estimate(sample.noise(), sample.noise() * sample.noise(), method, enumerate::size_of(roll, cx)?)
 }
 
 /// `sample(x, n)`

@@ -18,6 +18,8 @@ use crate::prob::{Budget, Components, OrderedSet, Weight, limits};
 /// One way on from a state: its chance, and each state that then follows, with how many copies of it.
 struct Branch {
     chance: f64,
+    /// Whether it adds anything of its own.
+    adds: bool,
     onward: SmallVec<[(u32, u32); 1]>,
 }
 
@@ -57,11 +59,40 @@ fn steps(rows: &[Vec<Branch>], budget: &mut Budget) -> Result<Size> {
     Ok(Size::up_to(f64::INFINITY))
 }
 
+/// For a rule that multiplies its own result, and so has only its lower moments. Norms that one more step cannot raise
+/// bound it, by Minkowski's inequality within each branch.
+fn by_one_norm(rows: &[Vec<Branch>], each_step: Size, budget: &mut Budget) -> Result<Size> {
+    const MOST_SWEEPS: usize = 5000;
+    let cost = 100 + 60 * rows.iter().map(Vec::len).sum::<usize>() as u64;
+    for k in [8.0, 4.0, 3.0, 2.5, 2.0, 1.5, 1.25, 1.1, 1.05, 1.02] {
+        let (own, mut norms) = (each_step.norm(k), vec![0.0; rows.len()]);
+        let after_a_step = |row: &[Branch], norms: &[f64]| {
+            let part = |branch: &Branch| {
+                let onward = branch.onward.iter().map(|&(to, copies)| f64::from(copies) * norms[to as usize]);
+                branch.chance * libm::pow(onward.sum::<f64>() + if branch.adds { own } else { 0.0 }, k)
+            };
+            libm::pow(row.iter().map(part).sum(), 1.0 / k)
+        };
+        for _ in 0..MOST_SWEEPS {
+            budget.spend(2 * cost)?;
+            (0..rows.len()).rev().for_each(|state| norms[state] = 1.001 * after_a_step(&rows[state], &norms));
+            if norms.iter().any(|norm| !norm.is_finite()) {
+                break;
+            } else if rows.iter().zip(&norms).all(|(row, norm)| 1.000_001 * after_a_step(row, &norms) <= *norm) {
+                return Ok(Size::with_norm(k, norms[0]));
+            }
+        }
+    }
+    Ok(Size::UNPROVED)
+}
+
 /// The rules that one result goes on with, and what it holds beside them. Its size is at most that of their sum.
 #[derive(Default)]
 struct Parts<'v> {
     rules: SmallVec<[(&'v Value, u32); 1]>,
     others: SmallVec<[(&'v Value, u32); 1]>,
+    /// Whether some copies are one throw, multiplied.
+    multiplies: bool,
 }
 
 fn parts(result: &Value) -> Parts<'_> {
@@ -80,6 +111,14 @@ fn parts(result: &Value) -> Parts<'_> {
                     u32::try_from(*count * i64::from(copies)).ok().filter(|all| *all <= MOST_COPIES) =>
             {
                 open.push((die, copies));
+            }
+            Some(Kind::Map { op: Op::Multiply, args })
+                if let [Value::Int(by), other] | [other, Value::Int(by)] = &args[..]
+                    && let Ok(copies @ ..=MOST_COPIES) =
+                        u32::try_from(by.unsigned_abs().saturating_mul(copies.into())) =>
+            {
+                parts.multiplies = true;
+                open.push((other, copies));
             }
             _ => parts.others.push((part, copies)),
         }
@@ -106,6 +145,7 @@ impl Reach<'_, '_> {
                 largest = row.iter().map(|step| step.add.unsigned_abs()).fold(largest, u64::max);
                 let branch = |step: &crate::prob::walk::Step| Branch {
                     chance: fraction::ratio_to_f64(&step.ways, &total),
+                    adds: true,
                     onward: [(step.to, 1)].into(),
                 };
                 rows.push(row.iter().map(branch).collect());
@@ -120,6 +160,7 @@ impl Reach<'_, '_> {
         self.depth += 1;
         let (mut states, mut rows) = (OrderedSet::from_iter([rule.clone()]), Vec::new());
         let (mut each_step, mut adds, mut held) = (None::<Size>, false, 0);
+        let mut is_multiplied = false;
         while let Some(state) = states.get_index(rows.len()).cloned() {
             let onward = self.tried(u64::MAX, |this| this.engine.onward(&state))?.filter(is_whole);
             let Some(onward) = onward else {
@@ -128,7 +169,7 @@ impl Reach<'_, '_> {
                     return Ok(Size::UNPROVED);
                 }
                 each_step = Some(each_step.map_or(size, |all| all.or(size)));
-                rows.push(vec![Branch { chance: 1.0, onward: SmallVec::new() }]);
+                rows.push(vec![Branch { chance: 1.0, adds: true, onward: SmallVec::new() }]);
                 continue;
             };
             held += onward.len();
@@ -136,7 +177,8 @@ impl Reach<'_, '_> {
             self.engine.cx.budget.spend(100 * onward.len() as u64)?;
             let mut row = Vec::with_capacity(onward.len());
             for (result, weight) in onward.iter() {
-                let Parts { rules, others } = parts(result);
+                let Parts { rules, others, multiplies } = parts(result);
+                is_multiplied |= multiplies && !rules.is_empty();
                 adds |= !rules.is_empty() && (rules.len() + others.len() > 1 || rules[0].1 != 1);
                 let own = if rules.is_empty() { Some(self.size(result)?) } else { self.sum_of(&others)? };
                 if own.is_some_and(|size| !size.is_proved()) {
@@ -146,13 +188,16 @@ impl Reach<'_, '_> {
                 let numbered = |(rule, copies): (&Value, u32)| (states.insert_full(rule.clone()).0 as u32, copies);
                 row.push(Branch {
                     chance: weight.share(&onward.total),
+                    adds: own.is_some(),
                     onward: rules.into_iter().map(numbered).collect(),
                 });
             }
             rows.push(row);
         }
         let each_step = each_step.unwrap_or(Size::UNPROVED).of_sort(Sort::Anything);
-        if !adds {
+        if is_multiplied {
+            return by_one_norm(&rows, each_step, &mut self.engine.cx.budget);
+        } else if !adds {
             return Ok(each_step);
         }
         Ok(steps(&rows, &mut self.engine.cx.budget)?.times(each_step.or(each_step.negated())))

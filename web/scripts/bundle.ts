@@ -11,7 +11,7 @@ import { gfmHeadingId } from "marked-gfm-heading-id";
 
 const MOST_BYTES = 4_000_000;
 /** The pages of the manual that are of no use in a browser. The engine gives the reference. */
-const LEFT_OUT = ["architecture.md", "command.md", "performance.md", "reference.md", "repl.md"];
+const LEFT_OUT = ["architecture.md", "command.md", "editors.md", "performance.md", "reference.md", "repl.md"];
 
 const isQuick = process.argv.includes("--quick");
 const web = fileURLToPath(new URL("..", import.meta.url));

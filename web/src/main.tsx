@@ -1,6 +1,6 @@
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import { baseName } from "./documents/document.ts";
+import { baseName, kindOf } from "./documents/document.ts";
 import { fromDrop } from "./documents/incoming.ts";
 import { openPicked } from "./documents/opening.ts";
 import { current } from "./documents/shelf.ts";
@@ -44,4 +44,9 @@ effect(() => {
 takeDrops();
 addEventListener("paste", takePastes, { capture: true });
 addEventListener("keydown", saveByKey);
+// The editor holds only the lines that are in sight, and `print.css` wants them all.
+addEventListener("beforeprint", () => {
+  const doc = current.peek();
+  document.body.dataset.script = doc && kindOf(doc.name) === "script" ? String(doc.content) : "";
+});
 void arrive().then(() => render(<App />, document.getElementById("app") ?? document.body));

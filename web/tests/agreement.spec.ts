@@ -1,32 +1,25 @@
 // The page gives the command's answers.
 
-import { readdirSync, readFileSync } from "node:fs";
-import { zipSync } from "fflate";
-import { root } from "./browser.ts";
+import { readFileSync } from "node:fs";
+import { commandAnswers, cookbook, exampleScripts, examples, zippedExamples } from "./manual.ts";
 import { expect, oddsmith, test } from "./workbench.ts";
 
-const folder = `${root}examples/`;
-const examples = readdirSync(folder, { recursive: true, encoding: "utf8" })
-  .filter((name) => /\.(odds|md|csv|tsv|xlsx|ods)$/.test(name))
-  .sort();
-const zipped = zipSync(Object.fromEntries(examples.map((name) => [name, readFileSync(folder + name)])));
-
-test("every example script", async ({ bench }) => {
+test("every example of the manual and the cookbook", async ({ bench }) => {
   test.setTimeout(900_000);
-  await bench.open({ "examples.zip": zipped });
-  for (const name of examples.filter((name) => name.endsWith(".odds"))) {
+  await bench.open({ "examples.zip": zippedExamples });
+  for (const name of exampleScripts) {
     await test.step(name, async () => {
       await bench.show(name);
-      const expected = oddsmith(["run", name, "--format", "json", "--seed", "0"], folder);
-      await bench.settled();
-      expect.soft(await bench.answers(), name).toBe(expected);
-      expect.soft(await bench.page.locator(".problem, .pause, .shown.fail").allTextContents(), name).toEqual([]);
+      expect.soft(await bench.answers(), name).toBe(commandAnswers(name));
+      // The manual shows warnings and failing checks on purpose.
+      const faults = name.startsWith("manual/") ? ".problem.error, .pause" : ".problem, .pause, .shown.fail";
+      expect.soft(await bench.page.locator(faults).allTextContents(), name).toEqual([]);
     });
   }
 });
 
 test("every example draft", async ({ bench }, info) => {
-  await bench.open({ "examples.zip": zipped });
+  await bench.open({ "examples.zip": zippedExamples });
   const read = (html: string) =>
     bench.page.evaluate((page) => new DOMParser().parseFromString(page, "text/html").body.textContent, html);
   const words = (text: string | null) => text?.trim().split(/\s+/);
@@ -34,7 +27,7 @@ test("every example draft", async ({ bench }, info) => {
     await bench.show(name);
     await bench.settled();
     const page = info.outputPath("page.html");
-    oddsmith(["render", name, "-o", page], folder);
+    oddsmith(["render", name, "-o", page], cookbook);
     const expected = words(await read(readFileSync(page, "utf8")));
     await expect.poll(async () => words(await bench.paper.textContent()), name).toEqual(expected);
     await expect(bench.page.locator(".finding"), name).toHaveCount(0);

@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { pathToFileURL } from "node:url";
 import { By, Key } from "selenium-webdriver";
 import { address } from "./browser.ts";
-import { cookbook, examples, manualScripts, zippedExamples } from "./manual.ts";
+import { commandAnswers, exampleScripts, zippedExamples } from "./manual.ts";
 import { OtherBrowser } from "./other-browsers.ts";
-import { expect, linkTo, oddsmith, test } from "./workbench.ts";
+import { expect, linkTo, test } from "./workbench.ts";
 
 for (const name of ["Firefox", "WebKit"] as const) {
   test.describe(name, () => {
@@ -90,18 +90,13 @@ for (const name of ["Firefox", "WebKit"] as const) {
       test.setTimeout(900_000);
       await browser.visit(address);
       await browser.drop("examples.zip", zippedExamples);
-      const ask = async (name: string, folder: string) => {
-        const entry = await browser.element(`nav button[title="${name}"]`);
-        await browser.driver.executeScript("arguments[0].click()", entry);
+      for (const name of exampleScripts) {
+        await browser.driver.executeScript(
+          "arguments[0].click()",
+          await browser.element(`nav button[title="${name}"]`),
+        );
         await browser.shows("header h1", name);
-        const expected = oddsmith(["run", name, "--format", "json", "--seed", "0"], folder);
-        expect.soft(await answers(), name).toBe(expected);
-      };
-      for (const name of examples.filter((name) => name.endsWith(".odds"))) await ask(name, cookbook);
-      for (const [name, script] of manualScripts) {
-        writeFileSync(`${home}/${name}`, script);
-        await browser.drop(name, script);
-        await ask(name, home);
+        expect.soft(await answers(), name).toBe(commandAnswers(name));
       }
       expect(await browser.driver.findElements(By.css(".notice.warning"))).toEqual([]);
     });

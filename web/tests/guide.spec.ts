@@ -47,6 +47,19 @@ for (const { page, title, blocks } of transcripts.filter(({ page }) => page !== 
   });
 }
 
+test("an example of the reference is tried with what it needs", async ({ bench }) => {
+  await bench.button("Guide").click();
+  await bench.page.getByLabel("Search the guide").fill("what_if");
+  await bench.page
+    .locator(".entry", { hasText: /^what_if\(/ })
+    .getByRole("button")
+    .last()
+    .click();
+  await bench.settled();
+  await expect(bench.page.locator("main .shown")).toBeVisible();
+  await expect(bench.page.locator("main .problem")).toHaveCount(0);
+});
+
 test("Try it brings only the definitions that the example needs, and spares a changed one", async ({ bench }) => {
   await bench.button("Tutorial").click();
   const tryIt = (text: string) => bench.page.locator("pre", { hasText: text }).first().locator("+ .try").click();

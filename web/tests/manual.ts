@@ -1,12 +1,13 @@
 // The examples that the page carries, read from the repository.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { zipSync } from "fflate";
 import { root } from "./browser.ts";
+import { oddsmith } from "./workbench.ts";
 
 /** Each page that the Guide has, with its transcripts. The pages that it leaves out are about the command. */
 export const transcripts = readdirSync(`${root}docs`)
-  .filter((page) => page.endsWith(".md") && !/^(architecture|command|performance|repl)\./.test(page))
+  .filter((page) => page.endsWith(".md") && !/^(architecture|command|editors|performance|repl)\./.test(page))
   .map((page) => {
     const text = readFileSync(`${root}docs/${page}`, "utf8");
     const blocks = Array.from(text.matchAll(/^```oddsmith\n(.*?)^```/gms), ([, block]) => block ?? "");
@@ -21,13 +22,33 @@ export const cookbook = `${root}examples/`;
 export const examples = readdirSync(cookbook, { recursive: true, encoding: "utf8" })
   .filter((name) => /\.(odds|md|csv|tsv|xlsx|ods)$/.test(name))
   .sort();
-export const zippedExamples = zipSync(
-  Object.fromEntries(examples.map((name) => [name, readFileSync(cookbook + name)])),
-);
 
 /** Each page's examples as one script, less those that show an error. */
-export const manualScripts = transcripts.map(({ page, blocks }) => {
-  const exchanges = blocks.flatMap((block) => block.split(/^(?=> )/m)).filter((one) => !/^> :|^ {2}× /m.test(one));
-  const typed = exchanges.flatMap((exchange) => exchange.match(/^> .*\n(\. .*\n)*/)?.[0].replace(/^[>.] /gm, "") ?? []);
-  return [`manual-${page.replace(/md$/, "odds")}`, typed.join("")] as const;
-});
+const manual = new Map(
+  transcripts.map(({ page, blocks }) => {
+    const exchanges = blocks.flatMap((block) => block.split(/^(?=> )/m)).filter((one) => !/^> :|^ {2}× /m.test(one));
+    const typed = exchanges.flatMap((one) => one.match(/^> .*\n(\. .*\n)*/)?.[0].replace(/^[>.] /gm, "") ?? []);
+    return [`manual/${page.replace(/md$/, "odds")}`, Buffer.from(typed.join(""))];
+  }),
+);
+
+/** The cookbook, and the manual's scripts in a folder of their own. */
+export const zippedExamples = zipSync(
+  Object.fromEntries([...examples.map((name) => [name, readFileSync(cookbook + name)]), ...manual]),
+);
+export const exampleScripts = [...examples.filter((name) => name.endsWith(".odds")), ...manual.keys()];
+
+const answered = new Map<string, string>();
+
+/** As JSON Lines. The command runs once, for all the browsers. */
+export function commandAnswers(name: string): string {
+  const [script, folder] = [manual.get(name), `${root}target/web/`];
+  if (script) {
+    mkdirSync(`${folder}manual`, { recursive: true });
+    writeFileSync(folder + name, script);
+  }
+  const answers =
+    answered.get(name) ?? oddsmith(["run", name, "--format", "json", "--seed", "0"], script ? folder : cookbook);
+  answered.set(name, answers);
+  return answers;
+}

@@ -95,9 +95,14 @@ export function Sheet({ doc }: { doc: Doc }) {
     <div class="sheet">
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so it must take the arrow keys */}
       <div class="tables" tabIndex={0}>
-        {tabs.value.map((tab) => (
-          <TabView key={tab.name} tab={tab} file={baseName(doc.name)} />
-        ))}
+        {doc.content === "" ? (
+          <p class="hint">
+            Paste cells below, or type a line of headings, such as <code>Name, Hit, Save</code>, and then a line for
+            each unit.
+          </p>
+        ) : (
+          tabs.value.map((tab) => <TabView key={tab.name} tab={tab} file={baseName(doc.name)} />)
+        )}
       </div>
       {isText && <div class="code" ref={host} />}
     </div>

@@ -86,6 +86,8 @@ pub struct Untied {
     pub place: Place,
     /// How many there are, if it is a table.
     pub in_table: Option<usize>,
+    /// The figure without any markup.
+    pub(super) words: String,
 }
 
 impl Untied {
@@ -93,7 +95,7 @@ impl Untied {
     pub fn warning(&self) -> Diagnostic {
         let (message, code) = match self.in_table {
             Some(count) => (format!("nothing checks this table of {count} figures"), "table …"),
-            None => (format!("nothing checks this {}", self.place.text()), "P(…)"),
+            None => (format!("nothing checks this {}", self.words), "P(…)"),
         };
         let (how, [open, close]) = match (self.place.landmark(), self.in_table) {
             (Some(_), Some(_)) => ("select a word in it and add the comment", ["`", "`"]),

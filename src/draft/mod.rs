@@ -90,10 +90,10 @@ impl Draft {
         let Some(text) = self.reading.text.as_ref().filter(|_| self.reading.errors().next().is_none()) else {
             return Vec::new();
         };
-        let untied = |(range, in_table)| {
+        let untied = |(range, words, in_table): (_, &str, _)| {
             let mut place = judge::place(&text.whole, range);
             text.trace(&mut place);
-            Untied { place, in_table }
+            Untied { place, in_table, words: words.to_owned() }
         };
         self.reading.coverage.untied().into_iter().map(untied).collect()
     }

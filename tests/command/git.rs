@@ -136,3 +136,14 @@ fn the_pre_commit_recipe_runs_whatever_a_commit_touches() {
         assert_mentions(&(ran.out + &ran.err), &[said]);
     }
 }
+
+#[test]
+#[ignore = "needs git"]
+fn a_docx_is_read_from_the_revision_with_its_own_rules() {
+    let rules = include_str!("../../examples/rulebook/src/rules.odds");
+    let game = Workshop::new(&[("src/rules.odds", rules), ("~$rules.docx", "A lock file")]);
+    fs::write(game.path("rules.docx"), include_bytes!("../../examples/rulebook/toll-road.docx")).unwrap();
+    game.must(&format!("{COMMIT}; {SINCE}"));
+    game.write("src/rules.odds", &rules.replace("armour = 5+", "armour = 4+"));
+    assert_mentions(&game.shell(SINCE).out, &["2.25", "1.69", "Volleys"]);
+}

@@ -28,7 +28,7 @@ fn a_table_is_listed_once() {
     assert_eq!(untied(table), ["table of 2 figures"]);
     assert_eq!(untied(&table.replace("50%", "50%<!-- odds: P(4+) -->")), ["33%"]);
     for comment in ["skip", "table need in [4+, 5+]: P(need)"] {
-        assert_eq!(untied(&format!("<!-- odds: {comment} -->\n{table}")), [""; 0]);
+        assert_eq!(untied(&format!("Prices\n\n<!-- odds: {comment} -->\n{table}")), [""; 0]);
     }
 }
 

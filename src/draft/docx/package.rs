@@ -140,7 +140,9 @@ impl<'a> Package<'a> {
 
     /// With these parts changed or added. The others are copied without being unpacked.
     pub fn with(mut self, mut changed: Vec<(String, String)>) -> Result<Vec<u8>, Diagnostic> {
-        let size = self.archive.central_directory_start() as usize;
+        // Growing would hold the pictures twice over.
+        let size =
+            self.archive.central_directory_start() as usize + changed.iter().map(|(_, text)| text.len()).sum::<usize>();
         let mut write = || -> ZipResult<_> {
             let mut writer = ZipWriter::new(Cursor::new(Vec::with_capacity(size + (1 << 20))));
             let add = |writer: &mut ZipWriter<_>, (name, text): (String, String)| -> ZipResult<()> {

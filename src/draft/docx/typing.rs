@@ -111,13 +111,20 @@ pub(super) struct Capitals(HashSet<String>);
 
 /// Each name, and whether a word processor may have given it its capital.
 fn names(code: &str) -> impl Iterator<Item = (Range<usize>, bool)> {
-    let words = tokens(code).into_iter().filter(|token| matches!(token.kind, TokenKind::Name | TokenKind::Target));
-    words.map(move |token| {
+    let mut in_call = Vec::new();
+    tokens(code).into_iter().filter_map(move |token| {
+        match &code[token.range.clone()] {
+            bracket @ ("(" | "[" | "{") if token.kind == TokenKind::Bracket => in_call.push(bracket == "("),
+            _ if token.kind == TokenKind::Bracket => _ = in_call.pop(),
+            _ => {}
+        }
+        matches!(token.kind, TokenKind::Name | TokenKind::Target).then_some(())?;
         let word = code[token.range.clone()].trim_end_matches(['+', '-']);
         let (before, after) = (code[..token.range.start].trim_end_matches([' ', '\t']), &code[token.range.end..]);
-        let starts_line = before.is_empty() || before.ends_with('\n') || before.ends_with('!');
+        let starts_line = before.is_empty() || before.ends_with(['\n', '!']);
         // A record's field is a label, which authors do capitalise.
-        (token.range.start..token.range.start + word.len(), word == "I" || starts_line && !after.starts_with(':'))
+        let is_field = after.starts_with(':') && in_call.last() == Some(&false);
+        Some((token.range.start..token.range.start + word.len(), word == "I" || starts_line && !is_field))
     })
 }
 

@@ -57,8 +57,8 @@ impl Coverage {
         self.covered.extend(chances(before.text()).last().and_then(|figure| before.typed(figure)));
     }
 
-    /// In order. A table that has several and no claim is listed once, by its first figure and their number.
-    pub fn untied(&self) -> Vec<(Range<usize>, Option<usize>)> {
+    /// In order, each with its words. A table that has several and no claim is listed once, by its first figure and their number.
+    pub fn untied(&self) -> Vec<(Range<usize>, &str, Option<usize>)> {
         /// A cell with more words than this beside its figures is a paragraph.
         const MOST_WORDS_IN_A_CELL: usize = 3;
         let mut covered = self.covered.clone();
@@ -79,17 +79,17 @@ impl Coverage {
             let own = chances(prose.text())
                 .into_iter()
                 .filter(|seen| !prose.is_code(seen))
-                .filter_map(|seen| prose.typed(&seen));
-            for figure in own.filter(|figure| !is_covered(figure)) {
+                .filter_map(|seen| Some((prose.typed(&seen)?, &prose.text()[seen])));
+            for (figure, words) in own.filter(|(figure, _)| !is_covered(figure)) {
                 let table = self.tables[..self.tables.partition_point(|table| table.start <= figure.start)].last();
                 let table = table.filter(|table| is_short && table.contains(&figure.start));
                 if table.is_none_or(|table| !self.skipped_tables.contains(table)) {
-                    figures.push((figure, table.filter(|table| !is_covered(table))));
+                    figures.push((figure, table.filter(|table| !is_covered(table)), words));
                 }
             }
         }
-        figures.sort_by_key(|(figure, _)| figure.start);
+        figures.sort_by_key(|(figure, ..)| figure.start);
         let groups = figures.chunk_by(|a, b| a.1.is_some() && a.1 == b.1);
-        groups.map(|group| (group[0].0.clone(), Some(group.len()).filter(|&count| count > 1))).collect()
+        groups.map(|group| (group[0].0.clone(), group[0].2, Some(group.len()).filter(|&count| count > 1))).collect()
     }
 }

@@ -77,6 +77,10 @@ fn unwrapped(text: &str) -> Vec<Edit> {
             Event::Start(Tag::HtmlBlock) => {
                 let follows = |&end: &usize| text[end..range.start].matches('\n').count() < 2 || runs_on(end);
                 let gap = words_end.filter(follows).filter(|_| starts_with_claim(&text[range.clone()], quotes));
+                // `odds: skip` reads as an expression, but may speak of the table below.
+                let gap = gap.filter(|_| {
+                    !(text[range.clone()].contains("skip") && text[range.end..].trim_start().starts_with('|'))
+                });
                 edits.extend(gap.map(|end| spaces(end..range.start)));
                 words_end = gap.map(|_| range.start + text[range].trim_end().len());
                 wrapped = true;

@@ -7,9 +7,9 @@ use crate::assert_has;
 
 #[test]
 fn a_change_keeps_the_formatting_and_touches_no_other_part() {
-    let desk = sentence(DUEL, &styled("<w:b/>", "<&> 50%"));
+    let desk = sentence(DUEL, &styled("<w:b/>", "<&>, 50%"));
     let mut before = desk.parts("rules.docx");
-    desk.assert_mended_to("It is <&amp;> [-50-]{+56+}% in all.");
+    desk.assert_mended_to("It is <&amp;>, [-50-]{+56+}% in all.");
     let mut after = desk.parts("rules.docx");
     assert_has(
         &after.remove(MAIN).unwrap(),

@@ -71,16 +71,16 @@ fn a_document_from_pandoc_is_mended() {
     );
 }
 
-/// In LibreOffice's own format, so that the `.docx` is all its own work.
+/// In LibreOffice's own format, so that the `.docx` is all its own work. It saves no comment in a note or a frame.
 #[test]
 #[ignore = "needs LibreOffice"]
-fn frames_notes_headers_and_merged_cells_from_libreoffice_are_mended() {
+fn a_document_from_libreoffice_is_read_with_its_frames_notes_and_merged_cells() {
     let desk = Desk::with(&[]);
     fs::copy(in_repository("tests/cases/drafts/writer.fodt"), desk.path("rules.fodt")).unwrap();
     tool(&desk, "soffice --headless --convert-to docx rules.fodt");
-    assert_eq!(desk.run("check --fix rules.docx").exits(0).summary(), "3 passed, 0 failed, 4 fixed");
+    assert_eq!(desk.run("check --fix rules.docx").exits(0).summary(), "3 passed, 0 failed, 2 fixed");
     through_writer(&desk);
     let run = desk.run("check --untied rules.docx").exits(0);
-    assert_eq!(run.summary(), "7 passed, 0 failed, 1 warning");
-    assert_has(&run.err, &["nothing checks this 99%"]);
+    assert_eq!(run.summary(), "5 passed, 0 failed, 3 warnings");
+    assert_has(&run.err, &["this 1 in 6", "this 20%", "this 99%"]);
 }

@@ -29,6 +29,8 @@ fn the_figure_is_the_last_in_the_selection() {
         (DUEL, "½", "[-½-]{+9/16+}"),
         ("odds: P(d6 == 6)", "1 in 5 shots", "1 in [-5-]{+6+} shots"),
         ("odds: d4 vs d6", "25 / 17 / 50", "25 / 17 / [-50-]{+58+}"),
+        ("odds: 4+", "3+ on a D6", "[-3+-]{+4++} on a D6"),
+        ("odds: d3 + 1", "D3 + 2 wounds to 5 models", "[-D3 + 2-]{+D3+1+} wounds to 5 models"),
         ("odds: d8", "a D6 for all", "a [-D6-]{+D8+} for all"),
         ("odds: \"open ground\"", "heavy cover", "[-heavy cover-]{+open ground+}"),
         ("odds: \"down\"", "likely that he is pinned.", "likely that he is [-pinned-]{+down+}."),
@@ -36,6 +38,8 @@ fn the_figure_is_the_last_in_the_selection() {
     for (comment, selected, mended) in cases {
         sentence(comment, &run(selected)).assert_mended_to(&format!("It is {mended} in all."));
     }
+    let titled = styled("<w:b/>", "Result:") + &run(" he is then pinned");
+    sentence("odds: \"down\"", &titled).assert_mended_to("It is Result: he is then [-pinned-]{+down+} in all.");
     sentence("odds: 2 * 6", &(run("12") + &styled(r#"<w:vertAlign w:val="superscript"/>"#, "3")))
         .run("check .")
         .exits(0);
@@ -67,7 +71,7 @@ fn google_docs_keeps_its_marks_in_content_controls() {
 fn what_a_word_processor_does_to_typing_makes_no_difference() {
     let mut book = Book::default();
     let rules = "Odds: Use “core.odds”\nBonus = 3 – 2\nHalf = ½\nTop = x ⇒ x + bonus\nName = “King’s Guard”\n\
-                 Check name == guard\nCheck sum([I for I in 1…3]) ≥ 6\nBest = { roll r = 2d6; highest® }";
+                 Check name == guard\nCheck sum([I for I in 1…3]) ≥ 6\nMob = unit(5,\nAttack: 4+)\nCheck mob.models == 5\nBest = { roll r = 2d6; highest® }";
     let body = [
         book.comment(rules, &run("Rules")),
         book.comment("ODDS: Top(Reach) * half", &run(" 2.5")),
@@ -76,7 +80,7 @@ fn what_a_word_processor_does_to_typing_makes_no_difference() {
     ];
     let desk = book.on_desk(&paragraph(&[&body.concat()]));
     desk.write("core.odds", "Reach = 4\nguard = \"King's Guard\"");
-    assert_eq!(desk.run("check --strict rules.docx").exits(0).summary(), "5 passed, 0 failed");
+    assert_eq!(desk.run("check --strict rules.docx").exits(0).summary(), "6 passed, 0 failed");
 }
 
 #[test]
@@ -144,7 +148,7 @@ fn every_report_names_the_heading_and_the_words() {
     let text = desk.run("check rules.docx").exits(2);
     assert_eq!([&text.out, &text.err].map(|lines| lines.matches(place).count()), [2, 1], "{text:?}");
     for format in ["junit", "github"] {
-        assert_has(&desk.run(&format!("check rules.docx --format {format}")).out, &[place]);
+        assert_has(&desk.run(&format!("check rules.docx --format {format}")).out.replace("%25", "%"), &[place]);
     }
     for object in desk.run("check rules.docx --format json").objects() {
         assert_eq!([&object["heading"], &object["near"]], ["Duels", "A veteran wins 50% of them."]);

@@ -41,6 +41,10 @@ pub(crate) fn is_script(path: &Path) -> bool {
 /// The source is named by `path`, as given.
 pub(crate) fn read_file(path: &Path) -> Result<Source, Diagnostic> {
     let name = path.display().to_string();
+    if is_docx(path) {
+        let error = Diagnostic::error(format!("{name} is a rulebook draft, not a script"));
+        return Err(error.with_help(format!("to test its figures: oddsmith check {name}")));
+    }
     refusal(&name, &[]).map_or_else(|| source(name, read_path(path)), Err)
 }
 

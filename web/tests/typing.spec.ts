@@ -23,6 +23,13 @@ for (const size of [LAPTOP, PHONE]) {
   });
 }
 
+test("a block that is typed key by key has the brackets that were typed", async ({ bench }) => {
+  const script = "for n in [1, 2] {\nmean(max(\nn, d6))\n}\nd4";
+  await bench.write("#\n");
+  await bench.typeAtEnd(script);
+  await expectText(bench, `#\n${script}`);
+});
+
 test("Enter makes a new line unless a completion is picked, and local names are offered", async ({ bench }) => {
   await bench.write("bonus_max = 5\n");
   await bench.typeAtEnd("hit(bonus) = d6 + bon");

@@ -1,8 +1,7 @@
 // A CodeMirror editor that is tied to one document.
 
-import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyField, historyKeymap } from "@codemirror/commands";
-import { bracketMatching, defineLanguageFacet, Language, syntaxHighlighting } from "@codemirror/language";
+import { defineLanguageFacet, Language, syntaxHighlighting } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { Annotation, type ChangeSpec, EditorState, type Extension } from "@codemirror/state";
@@ -14,6 +13,7 @@ import { editable, inFormOf, kindOf } from "../documents/document.ts";
 import { change, documents, named, open } from "../documents/shelf.ts";
 import type { Place } from "../engine/protocol.ts";
 import { assistance } from "./assistance.ts";
+import { brackets } from "./brackets.ts";
 import { colouring } from "./colouring.ts";
 import { pastingProse, pastingRows } from "./pasting.ts";
 import { stepping } from "./steppers.ts";
@@ -29,14 +29,12 @@ function extensionsFor(name: string): Extension {
   const code = [colouring(name), stepping, assistance(name)];
   switch (kindOf(name)) {
     case "script": {
-      const data = [{ closeBrackets: { brackets: ["(", "[", "{", '"'] }, commentTokens: { line: "#" } }];
+      const data = [{ commentTokens: { line: "#" } }];
       return [
         code,
         EditorView.lineWrapping,
         EditorState.languageData.of(() => data),
-        closeBrackets(),
-        bracketMatching(),
-        keymap.of(closeBracketsKeymap),
+        brackets,
         placeholder("Type a roll, such as 2d6 or d8 vs d10"),
       ];
     }

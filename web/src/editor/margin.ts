@@ -83,6 +83,8 @@ export class Margin {
   readonly extension: Extension = [
     gaps,
     EditorView.decorations.compute([gaps], blanks),
+    // So that the answer to what is typed at the foot of the window is in sight.
+    EditorView.scrollMargins.of(() => ({ bottom: Math.min(200, innerHeight / 4) })),
     EditorView.updateListener.of(({ view, geometryChanged }) => {
       this.view = view;
       if (geometryChanged) this.arrange();

@@ -15,6 +15,7 @@ import { Button } from "./controls.tsx";
 import { Dials, useDials } from "./Dials.tsx";
 import { PageTools } from "./PageTools.tsx";
 import { BLANK_FRAME, showPage } from "./page.ts";
+import { isNarrow } from "./panels.ts";
 import { faults, Proof } from "./proof.ts";
 import { ProblemView } from "./RowView.tsx";
 import { SincePin } from "./SincePin.tsx";
@@ -169,7 +170,7 @@ export function Draft({ doc }: { doc: Doc }) {
               </Button>
             </div>
           )}
-          {reading?.sincePin && <SincePin moves={reading.sincePin} isCurrent={isCurrent} open show={show} />}
+          {reading?.sincePin && <SincePin moves={reading.sincePin} isCurrent={isCurrent} open={!isNarrow.value} show={show} />}
           <div class={isCurrent ? "" : "faded"}>
             {reading && <Findings proof={proof} reading={reading} show={show} />}
           </div>

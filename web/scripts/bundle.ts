@@ -86,11 +86,13 @@ const embedding: Plugin = {
   },
 };
 
-// Inside a script element, "<!--" changes where the HTML parser takes the script to end.
-const script = (await bundled("src/main.tsx", { plugins: [embedding] })).replaceAll("<!--", "\\x3C!--");
+/** Inside a script element, "<!--" changes where the HTML parser takes the script to end. */
+const inline = async (entry: string) => (await bundled(entry, { plugins: [embedding] })).replaceAll("<!--", "\\x3C!--");
+const [boot, script] = [await inline("src/engine/boot.ts"), await inline("src/main.tsx")];
+const allowed = (text: string) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
 const policy = [
   "default-src 'none'",
-  `script-src 'sha256-${createHash("sha256").update(script).digest("base64")}' 'wasm-unsafe-eval'`,
+  `script-src ${allowed(boot)} ${allowed(script)} 'wasm-unsafe-eval'`,
   "worker-src blob:",
   "style-src 'unsafe-inline'",
   "img-src data: blob:",
@@ -100,6 +102,7 @@ const policy = [
 ].join("; ");
 const parts: Record<string, string> = {
   policy,
+  boot,
   script,
   style: await bundled("src/style/main.css"),
   brotli: gzipSync(readFileSync(fileURLToPath(import.meta.resolve("brotli-dec-wasm/web/bg.wasm")))).toString("base64"),

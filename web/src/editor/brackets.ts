@@ -12,7 +12,7 @@ const typingOver = EditorView.inputHandler.of((view, from, to, typed) => {
   const opener = OPENERS[typed];
   if (!opener || from !== to) return false;
   const text = view.state.doc.toString();
-  const [ahead] = /^[ \t]*\n[ \t]*\S/.exec(text.slice(from)) ?? [];
+  const [ahead] = /^[ \t]*\n[ \t]*\S|^[)\]}](?=[)\]}]*(\n|$))/.exec(text.slice(from)) ?? [];
   if (!ahead?.endsWith(typed) || text.split(opener).length !== text.split(typed).length) return false;
   view.dispatch({
     changes: { from, to: from + ahead.length, insert: typed },

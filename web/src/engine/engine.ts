@@ -1,11 +1,10 @@
 // One worker that runs the engine, and is replaced whenever it fails.
 
-import startBrotli, { decompress } from "brotli-dec-wasm/web";
-import { workerSource } from "embedded";
-import { type Content, fromBase64 } from "../documents/document.ts";
+import type { Content } from "../documents/document.ts";
 import {
   type Answered,
   type Asked,
+  type Boot,
   canSuspend,
   type Failure,
   type FromWorker,
@@ -43,17 +42,8 @@ interface Pending {
   listen: ((reports: Heard[]) => void) | undefined;
 }
 
-const packed = (id: string) => fromBase64(document.getElementById(id)?.textContent ?? "");
-
-/** Only Brotli makes the engine small enough, and browsers unpack only gzip by themselves. */
-async function compile(): Promise<WebAssembly.Module> {
-  const decoder = new Response(new Blob([packed("brotli")]).stream().pipeThrough(new DecompressionStream("gzip")));
-  await startBrotli({ module_or_path: await decoder.arrayBuffer() });
-  return WebAssembly.compile(decompress(packed("engine")) as Uint8Array<ArrayBuffer>);
-}
-
-export const compiled = compile();
-const workerAddress = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
+const { boot } = window as unknown as { boot: Boot };
+export const { compiled, first: firstWorker } = boot;
 
 export class Engine {
   private worker!: Worker;
@@ -64,8 +54,11 @@ export class Engine {
   private swollen = false;
   private watchdog: number | undefined;
 
-  constructor(private readonly world: () => World) {
-    this.start();
+  constructor(
+    private readonly world: () => World,
+    running?: Worker,
+  ) {
+    this.start(running);
   }
 
   ask<K extends Kind>(kind: K, request: Asked<K>, listen?: (reports: Heard[]) => void): Promise<Answered<K>> {
@@ -91,13 +84,14 @@ export class Engine {
     );
   }
 
-  private start(): void {
-    const worker = new Worker(workerAddress);
+  private start(running?: Worker): void {
+    const worker = running ?? new Worker(boot.address);
     this.worker = worker;
     this.told = undefined;
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.worker === worker && this.receive(data);
     // A worker that fails while idle would fail again, so it is replaced only on behalf of a request.
     worker.onerror = (event) => this.worker === worker && this.pending.size > 0 && this.restart("fault", event.message);
+    if (running) return;
     compiled.then(
       (module) => worker.postMessage({ module }),
       () => {},
@@ -124,7 +118,7 @@ export class Engine {
       this.restart(message.failure, message.detail);
     } else if ("reports" in message) {
       this.pending.get(message.id)?.listen?.(message.reports);
-    } else {
+    } else if ("reply" in message) {
       this.pending.get(message.id)?.resolve(message.reply);
       this.pending.delete(message.id);
       if (this.pending.size > 0) return;

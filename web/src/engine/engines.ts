@@ -4,7 +4,7 @@ import { computed, signal } from "@preact/signals";
 import { kindOf } from "../documents/document.ts";
 import { files } from "../documents/shelf.ts";
 import { remembered } from "../documents/storage.ts";
-import { Engine } from "./engine.ts";
+import { Engine, firstWorker } from "./engine.ts";
 import { pinnedFiles } from "./pin.ts";
 import type { Reads, Settings } from "./protocol.ts";
 
@@ -18,11 +18,14 @@ const withBlankPictures = computed(
   () => new Map([...files.value].map(([name, content]) => [name, kindOf(name) === "picture" ? "" : content])),
 );
 
-export const solver = new Engine(() => ({
-  files: files.peek(),
-  settings: settings.peek(),
-  pinned: pinnedFiles.peek(),
-}));
+export const solver = new Engine(
+  () => ({
+    files: files.peek(),
+    settings: settings.peek(),
+    pinned: pinnedFiles.peek(),
+  }),
+  firstWorker,
+);
 export const assistant = new Engine(() => ({ files: withBlankPictures.peek(), settings: usualSettings, pinned: null }));
 
 /** The documents that a script or a draft reads, or looks for in vain. It need not be open. */

@@ -23,12 +23,23 @@ export type Heard = Report | { event: "progress"; done: number | null; budgetUse
 
 export type Failure = "stack" | "memory" | "fault" | "stuck";
 
+/** What `boot.ts` leaves on the window. */
+export interface Boot {
+  /** Of a worker's script. */
+  address: string;
+  /** The worker that compiles the engine. */
+  first: Worker;
+  compiled: Promise<WebAssembly.Module>;
+}
+
 export type ToWorker =
+  | { decoder: string; packed: string }
   | { module: WebAssembly.Module }
   | { interrupt: number }
   | { id: number; kind: Kind; request: unknown; news: News | null };
 
 export type FromWorker =
+  | { module: WebAssembly.Module }
   | { id: number; reports: Heard[] }
   | { id: number; reply: unknown; bytesHeld: number }
   | { failure: Failure; detail: string };

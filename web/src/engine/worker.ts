@@ -1,6 +1,8 @@
 // Runs the engine, one request at a time. `web/engine/src/host.rs` is the other side of these imports.
 
-import { toStored } from "../documents/document.ts";
+import { decompress, initSync as startBrotli } from "brotli-dec-wasm/web";
+import { gunzipSync } from "fflate";
+import { fromBase64, toStored } from "../documents/document.ts";
 import { canSuspend, type FromWorker, type Heard, type News, type ToWorker } from "./messages.ts";
 import type { Changes } from "./protocol.ts";
 
@@ -24,7 +26,7 @@ let request = new Uint8Array();
 let reply: unknown;
 let panic = "";
 let current = 0;
-let interrupted = 0;
+let interrupted = -1;
 let reports: Heard[] = [];
 let listenedAt = 0;
 
@@ -129,11 +131,23 @@ async function serve(message: Request): Promise<void> {
   answer(message.id);
 }
 
+/** Only Brotli makes the engine small enough, and not every browser unpacks that by itself. */
+async function compile(decoder: string, packed: string): Promise<WebAssembly.Module> {
+  startBrotli({ module: gunzipSync(fromBase64(decoder)) });
+  const module = await WebAssembly.compile(decompress(fromBase64(packed)) as Uint8Array<ArrayBuffer>);
+  post({ module });
+  return module;
+}
+
+async function instantiate(module: WebAssembly.Module): Promise<void> {
+  engine = (await WebAssembly.instantiate(module, imports(module))).exports as unknown as Exports;
+}
+
 function receive(message: ToWorker): void {
-  if ("module" in message) {
-    queue = WebAssembly.instantiate(message.module, imports(message.module)).then((instance) => {
-      engine = instance.exports as unknown as Exports;
-    }, fail);
+  if ("packed" in message) {
+    queue = compile(message.decoder, message.packed).then(instantiate).catch(fail);
+  } else if ("module" in message) {
+    queue = instantiate(message.module).catch(fail);
   } else if ("interrupt" in message) {
     interrupted = message.interrupt;
   } else if (message.kind === "export" && engine) {

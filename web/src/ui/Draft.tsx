@@ -170,7 +170,9 @@ export function Draft({ doc }: { doc: Doc }) {
               </Button>
             </div>
           )}
-          {reading?.sincePin && <SincePin moves={reading.sincePin} isCurrent={isCurrent} open={!isNarrow.value} show={show} />}
+          {reading?.sincePin && (
+            <SincePin moves={reading.sincePin} isCurrent={isCurrent} open={!isNarrow.value} show={show} />
+          )}
           <div class={isCurrent ? "" : "faded"}>
             {reading && <Findings proof={proof} reading={reading} show={show} />}
           </div>

@@ -63,6 +63,7 @@ export class Notebook {
 
   retry(row?: Row): void {
     release(row?.cell.peek()?.id ?? this.whole);
+    if (row) row.cell.value = null;
     this.run(row && [row]);
   }
 

@@ -48,6 +48,7 @@ const MARKS = `<style>
   html { font-size: 16px; }
   mark[data-finding] { padding: 0 .15em; border-radius: 3px; background: #ffe1d6; color: #8c1d10; cursor: pointer;
     text-decoration: underline wavy #c4320a; text-underline-offset: .2em; }
+  mark[data-finding]:empty::before { content: "?"; }
   mark[data-finding]:hover { background: #ffc9b8; }
 }
 @media print { mark[data-finding] { background: none; color: inherit; } }

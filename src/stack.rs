@@ -49,6 +49,11 @@ pub fn lend_stacks(lender: fn(&mut dyn FnMut())) {
     LENDER.get_or_init(|| lender);
 }
 
+/// Whether [`deeper`] can go on to another stack.
+pub(crate) fn can_lend() -> bool {
+    LENDER.get().is_some()
+}
+
 /// Runs one level of a recursion that a script can make deep.
 #[inline(always)]
 pub(crate) fn deeper<T>(work: impl FnOnce() -> T) -> T {

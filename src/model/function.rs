@@ -1,5 +1,7 @@
 //! Functions as values, and how a built-in operation waits for the rolls among its arguments.
 
+mod stages;
+
 use std::any::Any;
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -238,6 +240,7 @@ impl Closure {
     #[inline]
     pub fn call_named(&self, args: &[Value], names: &[Name], span: Span, cx: &mut Context) -> Result<Value> {
         match (&self.body, &self.captured[..]) {
+            (Body::Script(_), _) if stages::are_needed(cx) => stages::call(self, args, names, span, cx),
             (Body::Script(code), captured) => code.call(captured, args, names, span, cx),
             (Body::Through, [Value::Function(first), Value::Function(step)]) => {
                 cx.check_stack()?;

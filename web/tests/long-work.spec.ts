@@ -127,11 +127,32 @@ test.describe("in a browser that cannot suspend WebAssembly", () => {
     await expect(bench.row("mean(d8)")).toContainText("4.5");
   });
 
+  test("calls nest as deeply as they do for the command", async ({ page }) => {
+    const bench = new Workbench(page);
+    const script = [
+      "f(n) = if n == 0 then 0 else 1 + f(n - 1)",
+      "f(2000); f(19000)",
+      "even(n) = if n == 0 then true else odd(n: n - 1)",
+      "odd(n) = if n == 0 then false else even(n - 1)",
+      "even(2001)",
+      "wide(n) = if n == 0 then 0 else sum([k for k in 1..3]) + wide(n - 1)",
+      "wide(2000)",
+      "dice(n) = if n == 0 then 0 else d2 + dice(n - 1)",
+      "mean(dice(2000))",
+    ];
+    await bench.write(`${script.join("\n")}\nf(50000)`);
+    await expect(bench.row("f(50000)")).toContainText("limit of 20,000", { timeout: 100_000 });
+    await bench.settled();
+    const values = ["2000", "19000", "false", "12000", "3000"];
+    await expect(bench.page.locator(".odds-value")).toHaveText(
+      values.map((one) => new RegExp(`^${one.replace(/000$/, ",?000")}$`)),
+    );
+  });
+
   test("a stack overflow is our error, and the other answers stand", async ({ page }) => {
     const bench = new Workbench(page);
-    await bench.write("f(n) = if n == 0 then 0 else 1 + f(n - 1)\nf(100)\nf(19000)\nmean(d6)");
-    await expect(bench.row("f(19000)")).toContainText("nests deeper than this browser allows");
-    await expect(bench.row("f(100)")).toContainText("100");
+    await bench.write("g(n) = if n == 0 then d2 else max(d2, g(n - 1))\nP(g(9000) == 2) > 99%\nmean(d6)");
+    await expect(bench.row("P(g")).toContainText("nests deeper than this browser allows");
     await expect(bench.row("mean")).toContainText("3.5");
   });
 });

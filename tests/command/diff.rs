@@ -107,7 +107,8 @@ fn a_row_or_a_case_whose_label_was_changed_is_still_itself() {
 fn a_failing_check_comes_before_the_figures_that_went_stale() {
     let draft =
         |n| format!("<!-- odds: n = {n} -->\n\nIt is 1<!-- odds: n -->.\n\n<!-- odds: check \"low\": n < 2 -->\n");
-    assert_mentions(&diff_of("md", &draft(1), &draft(2), &[]).out, &["Began to fail\nlow (new.md:5)\nthe printed"]);
+    let out = diff_of("md", &draft(1), &draft(2), &[]).out;
+    assert!(out.starts_with("Began to fail\nlow (new.md:5)\n") && out.contains("the printed figure for n"), "{out}");
 }
 
 #[test]

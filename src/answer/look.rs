@@ -25,7 +25,7 @@ pub(crate) struct Look {
     pub join: bool,
     /// Whether rows and columns change places, after all the rest.
     pub sideways: bool,
-    /// Heights that are marked across a plot.
+    /// Heights that are marked across a plot, or that the scale of a heat map must reach.
     pub lines: Vec<Number>,
     /// Whether a plot's points are a heat map, and not curves.
     pub heat_map: bool,

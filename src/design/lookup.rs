@@ -145,18 +145,20 @@ fn notes(roll: &Value, original: &Value, wanted: &Chances, kept: &[Value], cx: &
         };
     }
     let kept: Lookup<&Value, ()> = kept.iter().map(|outcome| (outcome, ())).collect();
-    let mut dropped: Vec<&Value> = wanted.outcomes().iter().filter(|outcome| !kept.contains_key(outcome)).collect();
-    dropped.sort_by(|a, b| a.cmp_as_written(b));
+    let mut outcomes: Vec<&Value> = wanted.outcomes().iter().collect();
+    outcomes.sort_by(|a, b| a.cmp_as_written(b));
+    let is_dropped = |outcome: &Value| !kept.contains_key(outcome);
+    let dropped: Vec<_> =
+        outcomes.chunk_by(|a, b| is_dropped(a) == is_dropped(b)).filter(|run| is_dropped(run[0])).collect();
     if !dropped.is_empty() {
-        let chance = wanted.chance_that(|outcome| !kept.contains_key(outcome), cx)?;
-        let follows = |a: &&Value, b: &&Value| matches!((a, b), (Value::Int(a), Value::Int(b)) if a.abs_diff(*b) == 1);
-        let is_end = |last: &Value| wanted.lost() > 0.0 && wanted.outcomes().last() == Some(last);
-        let runs = dropped.chunk_by(follows).flat_map(|run| match run {
-            [first, .., last] if is_end(last) => vec![format!("{first} or more")],
-            [first, _, .., last] => vec![format!("{first} to {last}")],
-            few => few.iter().map(|outcome| outcome.labelled().datum().to_string()).collect(),
+        let chance = wanted.chance_that(is_dropped, cx)?;
+        let is_cut = |last: &Value| wanted.lost() > 0.0 && outcomes.last() == Some(&last);
+        let runs = dropped.iter().flat_map(|run| match **run {
+            [first, .., last] if first.is_numeric() && is_cut(last) => vec![format!("{} or more", first.datum())],
+            [first, _, .., last] if first.is_numeric() => vec![format!("{} to {}", first.datum(), last.datum())],
+            _ => run.iter().map(|outcome| outcome.labelled().datum().to_string()).collect(),
         });
-        let verb = if dropped.len() == 1 { "comes" } else { "come" };
+        let verb = if matches!(dropped[..], [[_]]) { "comes" } else { "come" };
         notes.push(format!("it drops {}, which {verb} up {chance} of the time", listed(runs)));
     }
     if matches!(wanted.method(), Method::Sample { .. }) {

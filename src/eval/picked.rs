@@ -101,6 +101,12 @@ impl<'a> Walk<'a> {
                 self.bind(binding.slot, &binding.value, locals);
                 self.picks(&binding.rest, locals)
             }
+            Form::With(_, thrown, then) => {
+                self.lists.extend(matches!(then.body.form, Form::Loop(_)).then_some(&**thrown));
+                self.bind(then.params[0].slot, thrown, locals);
+                self.picks(&then.body, locals)
+            }
+            Form::Choose(_, branches) => branches.iter().any(|branch| self.picks(branch, locals)),
             Form::WhatIf(call) => {
                 call.wanted().is_some() || (call.trial.is_none() && self.picks(&call.subject, locals))
             }

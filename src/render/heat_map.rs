@@ -3,7 +3,7 @@
 //! Every scale grows darker as the value rises, so it reads in grey print, and runs from yellow or white to blue,
 //! which colour-blind readers can tell apart. A scale with a middle is neutral grey there.
 
-use super::chart::{Axis, drawable};
+use super::chart::{Axis, drawable, heights};
 use super::phrases::{brief, in_full};
 use super::wording::Wording;
 use super::words::one_line;
@@ -36,7 +36,7 @@ impl HeatMap {
     pub fn new(points: &Table, look: &Look, digits: Option<u32>) -> Self {
         let wording = Wording::new(points, look, digits);
         let numbers = || points.cells.iter().flatten().filter_map(number);
-        let values = || points.cells.iter().flatten().filter_map(drawable);
+        let values = || points.cells.iter().flatten().filter_map(drawable).chain(heights(look));
         let (low, high) = values().fold((f64::MAX, f64::MIN), |(low, high), x| (low.min(x), high.max(x)));
         let percent = numbers().all(|number| number.percent);
         let middle = match percent && low >= 0.0 && high <= 1.0 {

@@ -2,6 +2,7 @@
 
 use super::{Kind, table};
 use crate::answer::{Answer, Companion, Datum, Design, Look, Table};
+use crate::number::{Number, fraction};
 use crate::render::document::Block;
 use crate::render::heat_map::HeatMap;
 use crate::render::json_tree::{Node, Object};
@@ -28,7 +29,9 @@ impl<'a> Kind<'a> for Found<'a> {
         blocks.extend(notes.iter().cloned().map(Block::Summary));
         if let Companion::Pairings(pairings) = companion {
             let headings = ["Unit", "against", "Chance to win at equal points"].map(str::to_owned).to_vec();
-            let look = Look { headings, ..Look::default() };
+            // On a narrower scale, a fair roster would look as lopsided as any.
+            let lines = vec![Number::from(fraction::decimal(25.into(), 2))];
+            let (look, pairings) = (Look { headings, lines, ..Look::default() }, &without_blank_units(pairings));
             blocks.push(Block::Heading("At equal points, with a draw as half a win".to_owned()));
             blocks.push(Block::HeatMap(
                 HeatMap::new(pairings, &look, digits).into(),
@@ -65,4 +68,14 @@ impl<'a> Kind<'a> for Found<'a> {
     fn stands_apart(&self) -> bool {
         true
     }
+}
+
+fn without_blank_units(pairings: &Table) -> Table {
+    let is_figure = |row: usize, column: usize| matches!(pairings.cells[row][column], Datum::Number(_));
+    let all = || 0..pairings.rows.len();
+    let kept: Vec<_> =
+        all().filter(|&unit| all().any(|other| is_figure(unit, other) || is_figure(other, unit))).collect();
+    let of_kept = |line: &[Datum]| kept.iter().map(|&unit| line[unit].clone()).collect::<Vec<_>>();
+    let cells = kept.iter().map(|&unit| of_kept(&pairings.cells[unit])).collect();
+    Table { rows: of_kept(&pairings.rows), columns: of_kept(&pairings.columns), cells, ..pairings.clone() }
 }

@@ -3,6 +3,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod assistance;
+mod design;
 mod docx;
 mod draft;
 mod export;

@@ -13,9 +13,11 @@ use oddsmith_protocol::script::{self as said, Aside, AsideKind, Report, ScriptRe
 use crate::places::Places;
 use crate::shown::{self, Look};
 use crate::world::World;
-use crate::{export, host, pin};
+use crate::{design, export, host, pin};
 
 const PATIENCE_MS: f64 = 120.0;
+/// In pixels, with the button that closes it.
+const ASIDE_MARGINS: u32 = 56;
 
 struct Run<'a> {
     world: &'a mut World,
@@ -85,7 +87,8 @@ impl Run<'_> {
             host::report(&Report::Working { index: Some(index), id }, has_work);
         }
         let outcome = if is_held { Outcome::default() } else { cell.run() };
-        let wanted = wishes.look.asides.iter().filter(|_| !outcome.answers.is_empty());
+        let aside_kinds = design::aside_kinds(&outcome.answers);
+        let wanted = wishes.look.asides.iter().filter(|kind| aside_kinds.contains(kind));
         let asides = wanted.map(|&kind| self.aside(kind, &mut cell, wishes.look.seed)).collect::<Option<_>>();
         let Some(asides) = asides.filter(|_| !outcome.is_interrupted()) else { return false };
 
@@ -100,6 +103,8 @@ impl Run<'_> {
             unshown: row.unshown,
             problems: outcome.diagnostics.iter().map(problem).collect(),
             asides,
+            aside_kinds,
+            offers: design::offers(&outcome.answers, &self.places),
         };
         host::report(&Report::Cell { index, cell }, false);
         let has_error = outcome.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Error);
@@ -114,9 +119,17 @@ impl Run<'_> {
         let outcome = match kind {
             AsideKind::Explanation => cell.explain(),
             AsideKind::Throw => cell.roll(seed.into()),
+            AsideKind::Levers => cell.levers(),
+            AsideKind::Lookup => cell.lookup(),
         };
-        let note = cell.has_cases().then(|| "<p class=\"hint\">For the first of its cases:</p>".to_owned());
-        let answers = outcome.answers.iter().map(|answer| shown::html(answer, &self.world.style));
+        let (mut style, is_levers) = (self.world.style, kind == AsideKind::Levers);
+        if is_levers {
+            let pixels = self.request.width.saturating_sub(ASIDE_MARGINS);
+            style = Look { view: Default::default(), figures: None, pixels }.applied_to(style);
+        }
+        let note =
+            (cell.has_cases() && !is_levers).then(|| "<p class=\"hint\">For the first of its cases:</p>".to_owned());
+        let answers = outcome.answers.iter().map(|answer| shown::html(answer, &style));
         let errors = outcome.diagnostics.iter().filter(|diagnostic| diagnostic.severity() == Severity::Error);
         let errors = errors.map(|error| format!("<p class=\"bad\">{}</p>", escaped(error.message())));
         (!outcome.is_interrupted())

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::pin::{Moved, SincePin};
-use crate::places::{Place, Problem};
+use crate::places::{Fix, Place, Problem};
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -55,6 +55,8 @@ pub enum View {
 pub enum AsideKind {
     Explanation,
     Throw,
+    Levers,
+    Lookup,
 }
 
 /// What the engine says while it works on a script. An `index` counts the statements of the outline.
@@ -81,6 +83,17 @@ pub struct Cell {
     pub unshown: usize,
     pub problems: Vec<Problem>,
     pub asides: Vec<Aside>,
+    /// Those that can be asked of it.
+    pub aside_kinds: Vec<AsideKind>,
+    /// What its first answer can put into the script.
+    pub offers: Vec<Offer>,
+}
+
+#[derive(Serialize, TS)]
+pub struct Offer {
+    /// Of the answer's table, from 0. Null if it is the whole table.
+    pub row: Option<usize>,
+    pub fix: Fix,
 }
 
 #[derive(Serialize, TS)]

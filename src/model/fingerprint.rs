@@ -102,6 +102,7 @@ pub(crate) enum Tag {
     Tactic,
     Rethrow,
     Trace,
+    Spot,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,7 +7,7 @@
 //! `Ready` and `Over` are *marks*: rules that throw nothing and hold the state. Every way to one state meets there
 //! before the next step is worked out, and whoever follows a game sees each step begin and end.
 
-use super::{Closure, Context, Fingerprint, Layer, Layout, Roll, Tag, Value};
+use super::{Closure, Code, Context, Fingerprint, Layer, Layout, Roll, Tag, Value};
 use crate::diagnostic::{Result, Span};
 
 /// What the closure of an `in_turn` waits for. Each holds the plan (`[items, step, until]`), the number of steps taken,
@@ -87,21 +87,15 @@ impl Phase {
 
     /// With what it holds, if the first thing that the closure does is part of an `in_turn`.
     pub fn of(closure: &Closure) -> Option<(Self, &[Value])> {
-        let mut first = None;
-        closure.layers(&mut |layer| _ = first.get_or_insert(layer));
-        let Layer::Script(code, held) = first? else { return None };
+        let (code, held) = Self::first_code(closure)?;
         Some((Self::ALL.into_iter().find(|phase| phase.id() == code.id())?, held))
     }
 
-    /// New traces, from the closure of a mark.
-    pub fn traces(closure: &Closure) -> Box<dyn Traces> {
-        let mut traces = None;
-        closure.layers(&mut |layer| {
-            if let (Layer::Script(code, _), None) = (layer, &traces) {
-                traces = code.traces();
-            }
-        });
-        traces.expect("the code of a mark has traces")
+    /// The code that a closure runs first, with what that holds.
+    pub fn first_code(closure: &Closure) -> Option<(&dyn Code, &[Value])> {
+        let mut first = None;
+        closure.layers(&mut |layer| _ = first.get_or_insert(layer));
+        if let Layer::Script(code, held) = first? { Some((code, held)) } else { None }
     }
 }
 

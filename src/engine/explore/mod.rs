@@ -10,7 +10,7 @@ pub(super) mod rest;
 mod states;
 
 use crate::diagnostic::Result;
-use crate::model::{Branch, Context, Guide, Kind, LiveRolls, Machine, Name, Roll, Value};
+use crate::model::{Branch, Context, Guide, Kind, LiveRolls, Machine, Mark, Name, Phase, Roll, Value};
 use crate::prob::Fan;
 use crate::prob::game::{State, Step};
 use rest::{Next, Rest, Then};
@@ -179,9 +179,14 @@ impl Explorer {
         fan: &mut Fan,
         purpose: &mut dyn Purpose,
     ) -> Result<Option<State>> {
-        let Some((code, _)) = value.as_bind().and_then(|(.., then)| then.script()) else { return Ok(None) };
+        let Some((.., then)) = value.as_bind() else { return Ok(None) };
+        // An `in_turn` has a machine of its own, which starts at its first mark.
+        let is_mark = Mark::of(value).is_some();
+        let Some((code, _)) = (if is_mark { Phase::first_code(then) } else { then.script() }) else { return Ok(None) };
         let cx = purpose.cx();
-        if self.machine.is_none() && state > 2 && cx.settings.caches && cx.budget.spent() - self.began > WORTH_REWRITING
+        if self.machine.is_none()
+            && cx.settings.caches
+            && (is_mark || (state > 2 && cx.budget.spent() - self.began > WORTH_REWRITING))
         {
             self.machine = match self.states.manner {
                 Manner::Chain(_) => code.machine(false),

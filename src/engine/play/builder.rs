@@ -360,6 +360,7 @@ impl Purpose for Builder<'_> {
     }
 
     fn branch(&mut self, source: &Value) -> Result<Option<Branch>> {
+        self.room.marks += u64::from(*source == Mark::SOURCE);
         if let Some(Kind::Choice(choice)) = source.kind() {
             // What a habit picks depends on all that follows.
             let is_habit = matches!(self.goal.tactic(choice.enemy).style, Style::Habit(_));

@@ -5,6 +5,8 @@ mod tactics;
 
 use std::sync::{Arc, OnceLock};
 
+pub(in crate::eval) use in_turn::Turns;
+
 use super::Entry;
 use crate::diagnostic::{Fault, Result, Span};
 use crate::engine::{self, Endings};

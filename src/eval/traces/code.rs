@@ -140,7 +140,7 @@ impl Tape<'_> {
                 Ok(made.form.clone().of(parts.collect::<Result<_>>()?))
             }
             _ => self.ordinary(vec![value], move |args, cx| match (how, args[0].clone()) {
-                (Throwing::Hands, value) => forms::as_hands(value, 0, span, cx),
+                (Throwing::Hands, value) => forms::as_hands(value, -10 - i64::from(span.start), span, cx),
                 (Throwing::Truth, value) => Ok(value.totalled(cx)?.thrown(span)),
                 (_, value) => value.totalled(cx),
             }),

@@ -13,6 +13,7 @@
 //! by the ordinary code, which therefore takes over any game that cannot be traced.
 
 mod code;
+mod exploring;
 mod operations;
 mod playing;
 mod symbol;
@@ -20,9 +21,11 @@ mod tape;
 
 use crate::diagnostic::{Result, Span};
 use crate::model::{
-    Choice, Context, Fingerprint, Halt, Kind, Layout, Mark, Moment, Options, Roll, Spot, Tag, Traces, Value,
+    Choice, Context, Fingerprint, Halt, Kind, Layout, Mark, Moment, Name, Options, Record, Roll, Spot, Tag, Traces,
+    Value,
 };
 use crate::prob::Lookup;
+pub(super) use exploring::Exploring;
 use playing::{Changes, Player, Stack, made};
 use symbol::{Form, Symbol, Waiter, Words};
 use tape::{Instruction, Tape, unusual};
@@ -244,12 +247,23 @@ fn waits(stack: &Stack) -> Waits {
             Waits::Mark(Moment { depth, taken, over })
         }
         Form::Choice { enemy, site } => {
-            let name = |option: Symbol| match &option {
-                Symbol::Made(made) if let Form::Record(like) = &made.form => Symbol::Known(Value::Record(like.clone())),
-                Symbol::Known(_) => option.clone(),
-                _ => Symbol::Known(Value::Nothing),
-            };
-            let named = top.parts[0].opened().map(|(form, options)| form.of(options.into_iter().map(name).collect()));
+            // Each option keeps what it is called by, and otherwise holds only its place.
+            let named = top.parts[0].opened().map(|(form, options)| {
+                let name = |(place, option): (usize, Symbol)| match (&form, option) {
+                    (Form::Record(_), _) => Value::count(place),
+                    (_, Symbol::Known(option)) => option,
+                    (_, option) => {
+                        let origin = if let Some((Form::Record(like), _)) = option.opened() {
+                            like.origin.clone()
+                        } else {
+                            None
+                        };
+                        Record::row([(Name::new(""), Value::count(place))].into_iter().collect(), origin)
+                    }
+                };
+                let names = options.into_iter().enumerate().map(name).map(Symbol::Known).collect();
+                form.of(names)
+            });
             let options = Options::Listed(named.as_ref().and_then(Symbol::known).cloned().unwrap_or_default());
             let choice = Roll::value(Kind::Choice(Box::new(Choice { options, enemy, site, wording: None })), site);
             let Value::Roll(choice) = choice else { unreachable!("it is a roll") };

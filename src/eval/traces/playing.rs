@@ -121,7 +121,7 @@ impl Tape<'_> {
             }
         }
         // With all of a state in one slot, every part of every step would be left to the ordinary code.
-        if is_whole && state.simple().is_none() {
+        if is_whole && matches!(self.words.filled(&state, &self.slots), Value::List(_) | Value::Record(_)) {
             return Err(unusual());
         }
         *changes = Changes::Whole;

@@ -155,7 +155,8 @@ impl Thrower {
         if let Some(mark) = Mark::of(value) {
             let depth = at.stack.iter().filter(|then| ends_a_step(then)).count();
             if at.traced && self.games.trusts_traces && depth == 0 && !mark.over {
-                let traces = self.games.traces.get_or_insert_with(|| Phase::traces(then));
+                let new = || Phase::first_code(then).and_then(|(code, _)| code.traces()).expect("a mark has traces");
+                let traces = self.games.traces.get_or_insert_with(new);
                 at.spot = Some(traces.enter(&mark, &mut self.cx)?);
             }
             return Ok(Some(Stop::Mark(Moment { depth, taken: mark.taken, over: mark.over })));

@@ -4,7 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use crate::diagnostic::{Fault, Result, Span};
 use crate::eval::forms;
-use crate::model::{Call, Closure, Code, Context, Detail, Fingerprint, Kind, Mark, Name, Phase, Roll, Traces, Value};
+use crate::eval::traces::{Exploring, Program};
+use crate::model::{
+    Call, Closure, Code, Context, Detail, Fingerprint, Kind, Machine, Mark, Name, Phase, Roll, Traces, Value,
+};
 
 pub(super) fn in_turn(call: Call, cx: &mut Context) -> Result<Value> {
     let [items, start, step, until] = call.args else { unreachable!("called with four arguments") };
@@ -42,10 +45,10 @@ const UNTIL: &str = "what `until` gives";
 
 /// An `in_turn` with so many steps taken.
 #[derive(Clone, Copy)]
-struct Turns<'a> {
-    plan: &'a Value,
-    taken: usize,
-    span: Span,
+pub(in crate::eval) struct Turns<'a> {
+    pub plan: &'a Value,
+    pub taken: usize,
+    pub span: Span,
 }
 
 impl Turns<'_> {
@@ -80,6 +83,14 @@ impl Turns<'_> {
         Ok(if let Value::Target(_) = next { next.thrown(self.span) } else { next })
     }
 
+    /// Goes on from a mark.
+    pub fn ready(&self, state: &Value, cx: &mut Context) -> Result<Value> {
+        match self.asked(state, cx)? {
+            ends if ends.has_dice() => Ok(self.waiting(ends, Phase::Asked, state.clone())),
+            ends => self.unless(&ends, state, cx),
+        }
+    }
+
     /// Goes on from what `until` said.
     fn unless(&self, ends: &Value, state: &Value, cx: &mut Context) -> Result<Value> {
         if ends.truth(UNTIL)? {
@@ -90,7 +101,7 @@ impl Turns<'_> {
     }
 
     /// Comes to a mark once `next` is rolled. `before` is the state that it was worked out from.
-    fn once_rolled(&self, next: Value, before: Option<&Value>, cx: &mut Context) -> Result<Value> {
+    pub fn once_rolled(&self, next: Value, before: Option<&Value>, cx: &mut Context) -> Result<Value> {
         if !next.has_dice() {
             return Ok(self.mark(next));
         }
@@ -128,18 +139,19 @@ impl Code for Stepper {
         cx.budget.spend(100)?;
         match self.phase {
             Phase::Ready if let Some(last) = args[0].parts().next() => Ok(last.clone()),
-            Phase::Ready => match turns.asked(state, cx)? {
-                ends if ends.has_dice() => Ok(turns.waiting(ends, Phase::Asked, state.clone())),
-                ends => turns.unless(&ends, state, cx),
-            },
+            Phase::Ready => turns.ready(state, cx),
             Phase::Asked => turns.unless(&args[0], state, cx),
             Phase::Stepped => Ok(turns.mark(args[0].clone())),
             Phase::Over => Ok(state.clone()),
         }
     }
 
+    fn machine(&self, _: bool) -> Option<Box<dyn Machine>> {
+        Some(Box::new(Exploring::default()))
+    }
+
     fn traces(&self) -> Option<Box<dyn Traces>> {
-        Some(Box::new(crate::eval::traces::Program::default()))
+        Some(Box::new(Program::default()))
     }
 
     fn captured_name(&self, place: usize) -> Option<(Name, bool)> {

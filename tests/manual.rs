@@ -63,7 +63,9 @@ struct Repl {
 
 impl Repl {
     fn new() -> Self {
-        Self { folder: TempDir::new().unwrap(), earlier: String::new() }
+        let folder = TempDir::new().unwrap();
+        fs::copy(Path::new(ROOT).join("examples/cookbook/skirmish.csv"), folder.path().join("skirmish.csv")).unwrap();
+        Self { folder, earlier: String::new() }
     }
 
     fn enter(&mut self, entry: &str) -> String {

@@ -5,11 +5,12 @@
 //! ```
 //!
 //! The features are each number that changes in the state, as a size and as a grade, and the grades within one record
-//! together. Each has a weight for the whole game and one for the turn. They are fitted by TD(λ) with AdaGrad.
+//! together. Each has a weight for the whole game, one for the turn, and one for the very step, since a unit that has
+//! yet to act is worth more. They are fitted by TD(λ) with AdaGrad.
 
 use super::Value;
 
-const WEIGHTS: usize = 1 << 16;
+const WEIGHTS: usize = 1 << 18;
 const GRADES: i64 = 12;
 const MOST_JOINT_GRADES: i64 = 300;
 /// The most kinds of item that are counted in a list whose length changes.
@@ -147,31 +148,32 @@ impl Judge {
 
     /// The work in one judgement.
     pub fn cost(&self) -> u64 {
-        20 + 12 * (self.ranges.len() + self.groups.len()) as u64
+        20 + 16 * (self.ranges.len() + self.groups.len()) as u64
     }
 
     #[inline]
     fn features(&self, scene: &Scene, mut visit: impl FnMut(usize, f32)) {
         let place = |kind: usize, turn: usize, grade: i64| {
             let key = (kind as u64) << 40 ^ (turn as u64) << 20 ^ grade as u64;
-            (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize % WEIGHTS
+            (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 46) as usize % WEIGHTS
         };
-        let mut twice = |kind: usize, grade: i64, size: f32| {
+        let mut thrice = |kind: usize, grade: i64, size: f32| {
             visit(place(kind, 0, grade), size);
             visit(place(kind, scene.turn + 1, grade), size);
+            visit(place(kind, (scene.turn + 1) * 1000 + scene.step, grade), size);
         };
         let share = |at: usize| {
             let (low, high) = self.ranges[at];
             (scene.numbers[at] as f32 - low as f32 + 0.5) / (high as f32 - low as f32 + 1.0)
         };
         let grade = |at: usize| (share(at).clamp(0.0, 0.999) * grades(self.ranges[at]) as f32) as i64;
-        twice(0, scene.step as i64, 1.0);
+        thrice(0, scene.step as i64, 1.0);
         for at in 0..self.ranges.len() {
-            twice(1 + at, GRADES, 3.0 * (share(at).clamp(-1.0, 2.0) - 0.5));
-            twice(1 + at, grade(at), 0.5);
+            thrice(1 + at, GRADES, 3.0 * (share(at).clamp(-1.0, 2.0) - 0.5));
+            thrice(1 + at, grade(at), 0.5);
         }
         for (kind, group) in (1 + self.ranges.len()..).zip(&self.groups) {
-            twice(kind, group.iter().fold(0, |joint, &at| joint * grades(self.ranges[at]) + grade(at)), 1.0);
+            thrice(kind, group.iter().fold(0, |joint, &at| joint * grades(self.ranges[at]) + grade(at)), 1.0);
         }
     }
 

@@ -13,6 +13,7 @@ mod json;
 mod lsp;
 mod mistakes;
 mod other_programs;
+mod playtests;
 mod reports;
 mod sheets;
 mod statuses;

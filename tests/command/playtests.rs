@@ -30,7 +30,10 @@ fn the_report_gives_the_length_and_the_enemys_loss() {
 fn a_track_is_a_fan_chart_in_every_format() {
     assert_mentions(&printed(&[TRACK]), &["░", "10% to 90%"]);
     assert!(has_row(&printed(&[TRACK]), "1 100% 5.5 5 1 to 9"));
-    assert_mentions(&printed(&[TRACK, "--format", "csv"]), &["item,played,a mean,a 10%,a median,a 90%,b mean", "2,1,11,5,11,17,9"]);
+    assert_mentions(
+        &printed(&[TRACK, "--format", "csv"]),
+        &["item,played,a mean,a 10%,a median,a 90%,b mean", "2,1,11,5,11,17,9"],
+    );
     for format in ["svg", "html"] {
         assert_eq!(printed(&[TRACK, "--format", format]).matches("<polygon").count(), 2);
     }

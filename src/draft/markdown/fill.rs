@@ -8,7 +8,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::layout::{is_blank, line_above, line_at, line_break, line_start, next_line};
 use super::tables::markdown_of;
-use crate::answer::{Answer, Body, Companion};
+use crate::answer::{Answer, Body, Companion, Track};
 use crate::diagnostic::Source;
 use crate::draft::found::{Edit, spliced};
 use crate::draft::reading::{Filling, Reading};
@@ -58,6 +58,7 @@ pub(super) fn printed(answers: &[Answer], style: &Style, show_plot: &mut dyn FnM
 fn is_plot(answer: &Answer) -> bool {
     match &answer.body {
         Body::Design(_, design) => matches!(design.companion, Companion::Tornado(_)),
+        Body::Value(steps) => Track::of(steps).is_some(),
         other => matches!(other, Body::Bars(_) | Body::Curves(_)),
     }
 }

@@ -1,6 +1,6 @@
 //! How to play a rule with choices, state by state.
 
-use super::{Datum, Remark};
+use super::{Datum, Remark, Table};
 use crate::diagnostic::Place;
 use crate::number::Number;
 
@@ -9,6 +9,8 @@ use crate::number::Number;
 pub(crate) struct Strategy {
     pub remarks: Vec<Remark>,
     pub plans: Vec<Plan>,
+    /// Options against options, if there is just one secret choice.
+    pub chart: Option<Table>,
 }
 
 /// What to do at one choice in the source.
@@ -45,10 +47,35 @@ pub(crate) struct Usage {
 pub(crate) struct Position {
     /// A place among the plan's options.
     pub take: u32,
+    /// In a secret choice, how often the option is taken there, and the same exactly if that is proved.
+    pub share: Option<(f64, Option<Number>)>,
     /// How many times best play comes here in a game, on average.
     pub visits: f64,
     /// The mean of what is scored from here on. None where it has no bound.
     pub score: Option<Number>,
+}
+
+impl Strategy {
+    /// How often each option is picked, in the secret choices that have one state and proved mixes.
+    pub fn shares(&self) -> Vec<(String, Datum)> {
+        let mut shares = Vec::new();
+        for plan in self.plans.iter().filter(|plan| plan.facts.is_empty()) {
+            let exact = |state: &Position| Some((state.take, state.share.clone()?.1?));
+            let Some(taken) = plan.states.iter().map(exact).collect::<Option<Vec<_>>>() else { continue };
+            for (place, option) in (0..).zip(&plan.options) {
+                let share = taken.iter().find(|(take, _)| *take == place).map_or(0.into(), |(_, share)| share.clone());
+                let name = format!("how often the {} picks {}", plan.chooser(), option.name);
+                shares.push((name, Datum::Number(share.with_percent(true))));
+            }
+        }
+        shares
+    }
+}
+
+impl Plan {
+    pub fn chooser(&self) -> &'static str {
+        if self.enemy { "enemy" } else { "player" }
+    }
 }
 
 impl Fact {

@@ -59,7 +59,10 @@ impl Search {
                     self.fields(&old, &new);
                 }
             }
-            _ => {
+            bodies => {
+                if let (Body::Strategy(old), Body::Strategy(new)) = bodies {
+                    self.fields(&old.shares(), &new.shares());
+                }
                 let style = Style { width: usize::MAX / 2, ..Style::default() };
                 let [old, new] =
                     [old, new].map(|answer| render::answer(answer, Format::Text, &style).unwrap_or_default());

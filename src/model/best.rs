@@ -10,7 +10,7 @@ use super::{
 use crate::diagnostic::{Fault, Result, Span};
 use crate::number::Number;
 use crate::prob::OrderedMap;
-use crate::prob::game::{Game, Solution, State, Step, SubHands};
+use crate::prob::game::{Game, Mixes, Solution, State, Step, SubHands};
 
 /// What `best` or `play` is asked to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,6 +92,8 @@ pub(crate) enum Move {
     Throw(Arc<Listed>),
     /// With the option that each edge is.
     Choose(Decision, Places),
+    /// With each side's options, in the order of the rows and the columns.
+    Secret(Decision, Box<[Places; 2]>),
     Rerolls(Decision, Rerolls),
     /// With how many steps of other `in_turn`s it is inside.
     Mark(Box<Mark>, usize),
@@ -123,6 +125,14 @@ pub(crate) struct Rerolls {
     pub faces: Arc<[Value]>,
     pub first: State,
     pub times: u32,
+}
+
+impl Playbook {
+    /// How the sides pick at a secret choice, among so many options. Where neither plays for the score, that is evenly.
+    pub fn mixes(&self, state: State, options: &[Places; 2]) -> Mixes {
+        let even = || Mixes::even(options.each_ref().map(|own| own.len()));
+        self.solution.mixes.get(&state).map_or_else(even, Mixes::clone)
+    }
 }
 
 impl Listed {

@@ -22,6 +22,8 @@ pub(crate) struct Choice {
 pub(crate) enum Options {
     /// The items of a list, or the fields of a record.
     Listed(Value),
+    /// The player's list and the enemy's, from which both pick at once. An option is a pair, row by row.
+    Secret([Value; 2]),
     /// Which of a pool's dice to throw again.
     Rerolls {
         pool: Value,
@@ -67,6 +69,7 @@ impl Choice {
         let start = Meta::of(Tag::Choice, (self.site, self.enemy));
         let meta = match &self.options {
             Options::Listed(options) => start.with(options),
+            Options::Secret(sides) => start.with_all(sides),
             Options::Rerolls { pool, up_to, times, .. } => {
                 start.with_id(Fingerprint::of(Tag::Rerolls, (up_to, times))).with(pool)
             }
@@ -75,6 +78,29 @@ impl Choice {
             Some(wording) => meta.with_all(wording.known.iter().map(|(_, value)| value)),
             None => meta,
         }
+    }
+
+    /// Each side's own part of a secret choice, the player's first.
+    pub fn sides(&self) -> Option<[Self; 2]> {
+        let Options::Secret(sides) = &self.options else { return None };
+        let side = |enemy| Options::Listed(sides[usize::from(enemy)].clone());
+        Some([false, true].map(|enemy| Self { options: side(enemy), enemy, site: self.site, wording: None }))
+    }
+
+    fn secret_lists(&self) -> Option<[&[Value]; 2]> {
+        let Options::Secret([Value::List(ours), Value::List(theirs)]) = &self.options else { return None };
+        Some([&ours.items, &theirs.items])
+    }
+
+    /// The option of a secret choice in which the sides take these.
+    pub fn pair(&self, [ours, theirs]: [u32; 2]) -> usize {
+        ours as usize * self.secret_lists().map_or(0, |[_, columns]| columns.len()) + theirs as usize
+    }
+
+    /// What the rule goes on with after a listed option or a pair.
+    pub fn outcome(&self, option: usize) -> Value {
+        let Some([ours, theirs]) = self.secret_lists() else { return self.option(option).clone() };
+        Value::list(vec![ours[option / theirs.len()].clone(), theirs[option % theirs.len()].clone()])
     }
 
     /// How many options it lists.
@@ -147,6 +173,7 @@ impl Choice {
     #[cold]
     pub fn unsettled(&self) -> Fault {
         let who = if self.enemy { "the enemy" } else { "the player" };
+        let who = if matches!(self.options, Options::Secret(_)) { "each side" } else { who };
         Fault::because(Cause::Unsettled, format!("this has no chances yet, because they depend on what {who} chooses"))
             .at(self.site)
             .label("no `best` settles this choice")

@@ -234,6 +234,7 @@ impl Page {
                 Options::Listed(options) => {
                     self.around(if choice.enemy { "enemy_chooses(" } else { "choose(" }, [options], ")")
                 }
+                Options::Secret(sides) => self.around("in_secret(", sides, ")"),
                 Options::Rerolls { pool, .. } => self.around("may_reroll(", [pool], ")"),
             },
             Kind::Best(best) => self.around(&format!("{}(", best.goal.name()), [&best.goal.rule], ")"),

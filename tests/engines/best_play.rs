@@ -139,6 +139,14 @@ const ALONE: &[Mover] = &[Mover::Player, Mover::Player, Mover::Dice];
 const BOTH: &[Mover] = &[Mover::Player, Mover::Enemy, Mover::Dice];
 
 #[test]
+fn what_lies_past_the_cut_of_an_endless_throw_is_bounded_only_if_it_is_a_chance() {
+    let rule = |prize: &str| format!("best({{ roll x = d6!; choose(a: {prize}, b: {prize}) }})");
+    let mean = number(&format!("mean({})", rule("if x > 600 then 10^200 else 0")), using(Auto));
+    assert_eq!(mean.error(), Some(f64::INFINITY));
+    assert_bounds(&number(&format!("P({})", rule("x > 12")), using(Float)), &fraction(1, 36), "a chance");
+}
+
+#[test]
 fn one_player_who_may_wait_for_ever() {
     cases(60, |case| Game::random(case, ALONE, &[0], false).assert_solved());
     cases(30, |case| Game::random(case, &[Mover::Enemy, Mover::Dice], &[0], false).assert_solved());

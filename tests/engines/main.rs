@@ -22,6 +22,7 @@ mod regressions;
 mod rerolls;
 mod rolled_pools;
 mod rules;
+mod secret;
 mod sums;
 mod throws;
 mod twins;

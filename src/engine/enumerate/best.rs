@@ -47,7 +47,7 @@ impl<W: Measure> Enumerator<'_, W> {
             }
         };
         if let Some(score) = best.score.estimate() {
-            cover(&mut ends, game, score.sure.low, score.sure.high);
+            cover(&mut ends, game, score.likely.low, score.likely.high);
         }
         ends.map(|(end, total)| {
             let ending = best.values[*end as usize].clone();
@@ -162,7 +162,7 @@ impl<W: Measure> Enumerator<'_, W> {
                                 here[to as usize].entry(total.clone()).or_default().add_product(&chance, share);
                             }
                         }
-                        Step::Pick { .. } => unreachable!("the picks are made"),
+                        Step::Pick { .. } | Step::Secret(_) => unreachable!("the picks are made"),
                     }
                 }
             }

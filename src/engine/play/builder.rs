@@ -7,7 +7,7 @@ use super::habit::{Habits, Situation, ends_a_step, situation};
 use super::order::{self, Doubt, only_thrown};
 use super::reroll_steps::spelled_out;
 use super::rerolls::Layout;
-use super::scores::score;
+use super::scores::{Score, score};
 use super::size::Room;
 use super::throws::{Throws, sampled};
 use crate::diagnostic::{Cause, Fault, Result};
@@ -35,6 +35,8 @@ pub(super) struct Built {
     pub values: Vec<Value>,
     pub is_scored: bool,
     pub scores_outcome: bool,
+    /// Whether every score is a chance, and so lies between 0 and 1 even where a throw was cut.
+    pub scores_chances: bool,
     pub offered: Vec<(bool, Value)>,
     pub moves: Option<OrderedMap<State, Move>>,
     pub choices: Vec<(Situation, State)>,
@@ -56,6 +58,7 @@ pub(super) struct Builder<'a> {
     /// The numbers of the amounts that are added.
     additions: Lookup<Fingerprint, u32>,
     scores_outcome: bool,
+    scores_chances: bool,
     /// Whether a side that plays for the score has met a choice.
     pub has_picks: bool,
     /// Why the ends have no score. It is no mistake unless there is a pick.
@@ -82,6 +85,7 @@ impl<'a> Builder<'a> {
             values,
             additions,
             scores_outcome: true,
+            scores_chances: true,
             has_picks: goal.tactics.iter().all(|tactic| tactic.style == Style::Best),
             unscored: (!goal.tactics.iter().any(Tactic::aims)).then_some(None),
             keeping,
@@ -117,12 +121,13 @@ impl<'a> Builder<'a> {
             None => true,
         };
         let game = Game { graph: this.graph, odds: std::mem::take(&mut this.throws.odds), amounts: this.amounts };
-        let Self { values, scores_outcome, offered, moves, choices, throws, .. } = this;
+        let Self { values, scores_outcome, scores_chances, offered, moves, choices, throws, .. } = this;
         Ok(Built {
             game,
             values,
             is_scored,
             scores_outcome: scores_outcome && is_scored,
+            scores_chances,
             offered,
             moves,
             choices,
@@ -143,8 +148,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// A listed choice as one step, with the option that each edge is. A habit must have made its `pick`.
-    fn choice(&mut self, choice: &Choice, pick: Option<u32>) -> Result<(Branch, Places)> {
+    /// The options of a listed choice that its side may take. A habit must have made its `pick`.
+    pub fn options(&mut self, choice: &Choice, pick: Option<u32>) -> Result<Places> {
         let tactic = self.goal.tactic(choice.enemy);
         if self.goal.has_no_choices {
             return Err(choice.unsettled());
@@ -155,9 +160,14 @@ impl<'a> Builder<'a> {
                 self.offered.push(own);
             }
         }
-        let edges = pick.map_or_else(|| tactic.allowed(choice), |pick| Places::from_slice(&[pick]));
         self.has_picks |= tactic.aims();
-        let step = match tactic.style {
+        Ok(pick.map_or_else(|| tactic.allowed(choice), |pick| Places::from_slice(&[pick])))
+    }
+
+    /// A listed choice as one step, with the option that each edge is.
+    fn choice(&mut self, choice: &Choice, pick: Option<u32>) -> Result<(Branch, Places)> {
+        let edges = self.options(choice, pick)?;
+        let step = match self.goal.tactic(choice.enemy).style {
             Style::Best | Style::Search => Step::Pick { player: self.player(choice.enemy), staged: false },
             Style::Random | Style::Habit(_) => Step::Throw(self.throws.even(edges.len(), self.cx)?),
         };
@@ -176,6 +186,12 @@ impl<'a> Builder<'a> {
                 return Ok(Opening::Bind(self.rerolls(state, choice, then, rest)?, rule.clone()));
             }
             (Options::Rerolls { .. }, _) => return spelled_out(value).map(Opening::Instead),
+            (Options::Secret(_), _) => {
+                let picks = self.habits.picks_in_secret(value, waiting(rest), self.goal, self.cx)?;
+                let (branch, options) = self.secret(asked, picks)?;
+                self.note(state, |this| Move::Secret(this.decision(choice, then, rest), options.into()));
+                return Ok(Opening::Bind(branch, rule.clone()));
+            }
             (_, Style::Habit(_)) => Some(self.habits.pick((value, asked), waiting(rest), tactic, self.cx)?),
             _ => None,
         };
@@ -264,17 +280,18 @@ impl<'a> Builder<'a> {
 
     fn end(&mut self, ending: Value) -> Result<Opening> {
         self.cx.budget.spend(300)?;
-        let (score, own) = match self.unscored.is_none().then(|| score(&ending, self.goal, self.cx)) {
+        let score = match self.unscored.is_none().then(|| score(&ending, self.goal, self.cx)) {
             Some(Err(fault)) if fault.cause == Cause::Mistake && !self.has_picks => {
                 self.unscored = Some(Some(fault));
-                (0.into(), false)
+                Score::none()
             }
-            scored => scored.unwrap_or_else(|| Ok((0.into(), false)))?,
+            scored => scored.unwrap_or_else(|| Ok(Score::none()))?,
         };
         let is_kept = self.goal.playtest || matches!(ending, Value::Hand(_));
         let ending = if is_kept { self.with_whole_hands(ending) } else { ending.totalled(self.cx) }?;
-        self.scores_outcome &= own;
-        self.amounts.push(Amount::new(&score));
+        self.scores_outcome &= score.is_own;
+        self.scores_chances &= score.is_chance;
+        self.amounts.push(Amount::new(&score.mean));
         self.values.push(ending);
         Ok(Opening::End(Step::End(self.values.len() as u32 - 1)))
     }
@@ -292,7 +309,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn player(&self, enemy: bool) -> Player {
-        if enemy == self.goal.low { Player::High } else { Player::Low }
+        Player::of(enemy, self.goal.low)
     }
 
     pub fn note(&mut self, state: State, what: impl FnOnce(&Self) -> Move) {
@@ -363,9 +380,12 @@ impl Purpose for Builder<'_> {
         self.room.marks += u64::from(*source == Mark::SOURCE);
         if let Some(Kind::Choice(choice)) = source.kind() {
             // What a habit picks depends on all that follows.
-            let is_habit = matches!(self.goal.tactic(choice.enemy).style, Style::Habit(_));
-            let is_simple = !is_habit && matches!(choice.options, Options::Listed(_));
-            return is_simple.then(|| Ok(self.choice(choice, None)?.0)).transpose();
+            let has_habit = self.goal.tactics.each_ref().map(|tactic| matches!(tactic.style, Style::Habit(_)));
+            return Ok(match choice.options {
+                Options::Listed(_) if !has_habit[usize::from(choice.enemy)] => Some(self.choice(choice, None)?.0),
+                Options::Secret(_) if has_habit == [false; 2] => Some(self.secret(choice, [None; 2])?.0),
+                _ => None,
+            });
         }
         Ok(self.throws.list_unless_it_may_choose(source, self.cx)?.map(|listed| listed.branch()))
     }

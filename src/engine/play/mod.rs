@@ -6,6 +6,7 @@ pub(super) mod order;
 mod reroll_steps;
 mod rerolls;
 mod scores;
+mod secret;
 mod size;
 mod throws;
 
@@ -19,6 +20,7 @@ use super::listing::enumerating;
 use super::method::fraction_allowance;
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::model::{Closure, Context, Detail, Goal, Playbook, Solved, Value};
+use crate::number::{Estimate, Interval};
 use crate::prob::game::{Game, Solution};
 use crate::settings::MethodChoice;
 use builder::{Builder, Built};
@@ -42,7 +44,8 @@ pub(super) fn solve(goal: &Goal, keeping: Keeping, foresight: Foresight, cx: &mu
         builder.room.foresight = Some(foresight);
         builder.build()
     };
-    let Built { mut game, values, is_scored, scores_outcome, offered, moves, .. } = enumerating(cx, build)?;
+    let Built { mut game, values, is_scored, scores_outcome, scores_chances, offered, moves, .. } =
+        enumerating(cx, build)?;
     let solution = if is_scored { picked(&mut game, cx)? } else { Solution::of_no_picks(game.graph.len()) };
     let score = solution.value(0).ok_or_else(|| {
         Fault::because(
@@ -51,6 +54,12 @@ pub(super) fn solve(goal: &Goal, keeping: Keeping, foresight: Foresight, cx: &mu
         )
         .help("give the loop a cost or a limit, or let fractions try for longer: --method exact")
     })?;
+    // What was cut from an endless throw may lead to any score at all.
+    let is_proved = !game.has_cut_throws() || (scores_chances && !game.adds());
+    let score = match score.estimate().filter(|_| !is_proved) {
+        Some(near) => Estimate { sure: Interval { low: f64::NEG_INFINITY, high: f64::INFINITY }, ..*near }.into(),
+        None => score,
+    };
     let played = game.played(&solution.picks, &mut cx.budget)?;
     let playbook = moves.map(|moves| Playbook { game, solution, moves });
     Ok(Solved { played, values, score, is_scored, scores_outcome, offered, playbook })
@@ -70,5 +79,6 @@ fn picked(game: &mut Game, cx: &mut Context) -> Result<Solution> {
             other => other?,
         }
     }
-    game.break_ties(&mut solution, &mut cx.budget).map(|()| solution)
+    game.break_ties(&mut solution, &mut cx.budget)?;
+    game.throw_mixes(&solution, &mut cx.budget).map(|()| solution)
 }

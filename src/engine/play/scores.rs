@@ -7,13 +7,28 @@ use crate::model::{Context, Goal, Value, Verdict};
 use crate::number::{Method, Number};
 use crate::settings::MethodChoice;
 
-/// The mean score of an ending that holds no choice, and whether that is the mean of the ending itself.
-pub(super) fn score(ending: &Value, goal: &Goal, cx: &mut Context) -> Result<(Number, bool)> {
+pub(super) struct Score {
+    pub mean: Number,
+    /// Whether it is the mean of the ending itself.
+    pub is_own: bool,
+    /// Whether it is the chance of a truth or of `win`.
+    pub is_chance: bool,
+}
+
+impl Score {
+    pub fn none() -> Self {
+        Self { mean: 0.into(), is_own: false, is_chance: true }
+    }
+}
+
+/// Of an ending that holds no choice.
+pub(super) fn score(ending: &Value, goal: &Goal, cx: &mut Context) -> Result<Score> {
+    let mut is_chance = true;
     let span = goal.span;
     let (scored, mut own) = (goal.scored(ending, cx)?.totalled(cx)?.thrown(span), goal.by.is_nothing());
     let mut worth = |outcome: &Value| {
         own &= Verdict::of(outcome).is_none();
-        worth(outcome, goal)
+        worth(outcome, goal).inspect(|worth| is_chance &= matches!(worth, Value::Truth(_)))
     };
     let mean = if scored.has_dice() {
         let (accuracy, chances) = (cx.accuracy, chances(&scored, cx)?);
@@ -21,7 +36,10 @@ pub(super) fn score(ending: &Value, goal: &Goal, cx: &mut Context) -> Result<(Nu
         if chances.method() == Method::Float && cx.settings.method != MethodChoice::Float {
             let listed = std::mem::replace(&mut cx.accuracy, accuracy);
             match moments(&scored, false, cx) {
-                Ok(found) if found.mean.exact().is_some() => return Ok((found.mean, goal.by.is_nothing())),
+                Ok(found) if found.mean.exact().is_some() => {
+                    let is_chance = chances.outcomes().iter().all(|outcome| matches!(outcome, Value::Truth(_)));
+                    return Ok(Score { mean: found.mean, is_own: goal.by.is_nothing(), is_chance });
+                }
                 Err(fault) if matches!(fault.cause, Cause::Interrupted | Cause::OutOfWork) => return Err(fault),
                 _ => cx.accuracy = listed,
             }
@@ -31,7 +49,7 @@ pub(super) fn score(ending: &Value, goal: &Goal, cx: &mut Context) -> Result<(Nu
         worth(&scored)?.number("a score")?
     };
     mean.proved()?;
-    if mean.method().throws().is_finite() { Err(sampled()) } else { Ok((mean, own)) }
+    if mean.method().throws().is_finite() { Err(sampled()) } else { Ok(Score { mean, is_own: own, is_chance }) }
 }
 
 /// A number or a truth, for what `by` gives or else for an outcome.

@@ -72,6 +72,18 @@ impl Room {
         }
     }
 
+    /// Refuses at once an `in_secret` that would not fit.
+    pub fn plan_chart(&self, rows: usize, columns: usize) -> Result<()> {
+        let Some(pairs) = Some(rows as u64 * columns as u64).filter(|pairs| *pairs > self.states) else {
+            return Ok(());
+        };
+        let [rows, columns, pairs, most] = [rows as u64, columns as u64, pairs, self.states].map(thousands);
+        let message = format!(
+            "this game is too large to solve: its {rows} options against {columns} make {pairs} pairs, and the limit is {most}"
+        );
+        Err(Fault::because(Cause::Limit, message).help("offer fewer options, or raise the limit: --effort 10"))
+    }
+
     /// Refuses at once a `may_reroll` that would not fit in the room that is left.
     pub fn plan(&self, graph: &Graph, hands: f64, states: f64, edges: f64) -> Result<()> {
         if states <= self.states as f64 && edges <= self.edges as f64 {

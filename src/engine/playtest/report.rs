@@ -131,6 +131,17 @@ fn from_graph(best: &Best, cx: &mut Context) -> Result<Facts> {
                 let seen = taken.iter().flat_map(|option| Seen::at(choice, &allowed, *option));
                 seen.for_each(|seen| facts.note(seen, visits / taken.len() as f64));
             }
+            Move::Secret(decision, options) => {
+                let mixes = playbook.mixes(state, options);
+                for (side, own) in decision.choice().sides().into_iter().flatten().enumerate() {
+                    let allowed = best.goal.tactic(own.enemy).allowed(&own);
+                    for (place, share) in mixes.taken(side) {
+                        cx.budget.spend(200 * allowed.len() as u64)?;
+                        Seen::at(&own, &allowed, options[side][place])
+                            .for_each(|seen| facts.note(seen, visits * share));
+                    }
+                }
+            }
             Move::Rerolls(..) => facts.decisions[0] += visits,
             _ => {}
         }

@@ -32,20 +32,24 @@ impl Thrower {
                     total = Some(sum);
                     game.graph.onward(state)[0]
                 }
-                (Step::Pick { .. }, _) => unreachable!("a pick is either made or shown"),
+                (Step::Pick { .. } | Step::Secret(_), _) => unreachable!("a pick is either made or shown"),
             };
         }
     }
 
     fn edge(&mut self, game: &Game, odds: u32) -> Result<usize> {
-        let shares = &game.odds[odds as usize].shares;
+        self.one_of(&game.odds[odds as usize].shares)
+    }
+
+    /// A place among chances.
+    pub(super) fn one_of(&mut self, shares: &[f64]) -> Result<usize> {
         self.cx.budget.spend(shares.len() as u64)?;
         let mut left = self.rng.random::<f64>();
         let hit = shares.iter().position(|share| {
             left -= share;
             left < 0.0
         });
-        Ok(hit.unwrap_or(shares.len() - 1))
+        Ok(hit.or_else(|| shares.iter().rposition(|share| *share > 0.0)).unwrap_or(0))
     }
 
     fn shown_move(&mut self, playbook: &Playbook, state: State, shown: &Move, goal: &Goal) -> Result<State> {
@@ -60,6 +64,17 @@ impl Thrower {
                 let choice = decision.choice();
                 self.log.iter_mut().for_each(|log| log.choice(choice, choice.label(options[edge] as usize), goal));
                 Ok(graph.target(state, edge as u32))
+            }
+            Move::Secret(decision, options) => {
+                let (shares, mut edge) = (playbook.mixes(state, options).shares, 0);
+                for (side, own) in decision.choice().sides().into_iter().flatten().enumerate() {
+                    let place = self.one_of(&shares[side])?;
+                    self.log
+                        .iter_mut()
+                        .for_each(|log| log.choice(&own, own.label(options[side][place] as usize), goal));
+                    edge = edge * options[side].len() + place;
+                }
+                Ok(graph.unsolved(state).1[edge])
             }
             Move::Rerolls(decision, rerolls) => self.shown_rerolls(playbook, state, (decision, rerolls), goal),
             Move::Mark(mark, depth) => {

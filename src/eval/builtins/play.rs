@@ -1,6 +1,7 @@
 //! Built-ins for rules in which a player decides.
 
 mod in_turn;
+mod secret;
 mod tactics;
 
 use std::sync::{Arc, OnceLock};
@@ -36,6 +37,17 @@ pub(super) static ENTRIES: &[Entry] = &[
         examples: &["mean(best({ roll r = d6; enemy_chooses(allow: r, jinx: d6) }))"],
         params: &["...", "*"],
         run: Some(&Native::new("enemy_chooses", &[Any], |call, cx| choose(call, true, cx))),
+    },
+    Entry {
+        name: "in_secret",
+        group: GROUP,
+        signature: "in_secret(ours, theirs)",
+        about: "The list of two picks: the player's from the first list, and the opponent's from the second, neither seeing the other's. `best` plays the mixes that neither side can exploit.",
+        examples: &[
+            "P(best({ roll picks = in_secret([\"left\", \"right\"], [\"left\", \"right\"]); picks[1] != picks[2] }))",
+        ],
+        params: &["ours", "theirs"],
+        run: Some(&Native::new("in_secret", &[Outcome], secret::in_secret)),
     },
     Entry {
         name: "may_reroll",

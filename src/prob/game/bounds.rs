@@ -36,9 +36,9 @@ impl Bounded {
 }
 
 impl Game {
-    /// Twice the largest amount: how far an outcome that was cut from a throw is taken to move a value.
+    /// How far an outcome that was cut from a throw is taken to move a value. That is a proof only for chances.
     pub(super) fn span(&self) -> f64 {
-        2.0 * self.amounts.iter().map(|amount| amount.value.abs()).fold(0.0, f64::max)
+        2.0 * self.amounts.iter().map(|amount| amount.value.abs()).fold(0.5, f64::max)
     }
 
     /// A state's bounds from those that follow it. With `held`, each side's guarantee rests on that option alone.
@@ -80,6 +80,7 @@ impl Game {
                 let (low, high) = ((low - slack).max(least) - cut, (high + slack).min(most) + cut);
                 Bounded { value: value.max(low).min(high), low, high }
             }
+            Step::Secret(_) => unreachable!("its mixes bound it"),
             Step::Pick { player, .. } => {
                 let best = |a: f64, b: f64| if (player == Player::High) == (a > b) { a } else { b };
                 let options = graph.open(state).map(|(_, to)| all[to as usize]);

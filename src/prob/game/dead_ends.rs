@@ -1,5 +1,6 @@
 //! Which states can end the game, and which picks make sure that they do. Each search is linear in the edges.
 
+use super::secret::kept_going;
 use super::{Game, Graph, Player, State, Step};
 use crate::diagnostic::{Fault, Result};
 use crate::prob::Budget;
@@ -104,7 +105,9 @@ impl Game {
                 break;
             }
         }
-        if !alive[0] {
+        if graph.states().any(|state| graph.is_secret(state) && !alive[state as usize]) {
+            return Err(kept_going());
+        } else if !alive[0] {
             return Err(Fault::new("this rule can go on for ever, however it is played")
                 .help("every way through it must have some chance of reaching an end"));
         }

@@ -1,7 +1,7 @@
 //! The states of a game and the edges between them, in two flat arrays: 16 bytes a state and 4 an edge.
 
 use crate::diagnostic::Result;
-use crate::prob::Budget;
+use crate::prob::{Budget, Lookup};
 
 pub(crate) type State = u32;
 
@@ -16,6 +16,11 @@ pub(crate) enum Player {
 }
 
 impl Player {
+    /// The enemy, or else the player, where the player wants a `low` score or else a high one.
+    pub fn of(enemy: bool, low: bool) -> Self {
+        if enemy == low { Self::High } else { Self::Low }
+    }
+
     pub fn other(self) -> Self {
         if self == Self::High { Self::Low } else { Self::High }
     }
@@ -35,6 +40,18 @@ pub(crate) enum Step {
         player: Player,
         staged: bool,
     },
+    /// Both sides pick at once.
+    Secret(Secret),
+}
+
+/// The shape of a state whose edges are the pairs of picks, row by row. Side 0 picks the row, and side 1 the column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Secret {
+    pub rows: u32,
+    /// Who picks the row.
+    pub player: Player,
+    /// Whether a side takes each of its options equally often, whatever the other does.
+    pub even: [bool; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +66,8 @@ struct Row {
 pub(crate) struct Graph {
     rows: Vec<Row>,
     edges: Vec<u32>,
+    /// As they were, for the secret choices that have become throws of their mixes.
+    secrets: Lookup<State, Row>,
 }
 
 /// For each state, the states with an open edge to it.
@@ -92,6 +111,21 @@ impl Graph {
         let first = self.edges.len() as u32;
         self.edges.extend(onward);
         self.rows[state as usize] = Row { step, first, len: self.edges.len() as u32 - first };
+    }
+
+    pub(super) fn settle_secret(&mut self, state: State, throw: Step, onward: Vec<State>) {
+        self.secrets.insert(state, self.rows[state as usize]);
+        self.set(state, throw, onward);
+    }
+
+    /// The step and all the edges of a state that is no pick, before any mixes were thrown.
+    pub fn unsolved(&self, state: State) -> (Step, &[State]) {
+        let Row { step, first, len } = *self.secrets.get(&state).unwrap_or(&self.rows[state as usize]);
+        (step, &self.edges[first as usize..(first + len) as usize])
+    }
+
+    pub(super) fn is_secret(&self, state: State) -> bool {
+        matches!(self.step(state), Step::Secret(_))
     }
 
     #[inline]
@@ -157,7 +191,7 @@ impl Graph {
     pub(super) fn part(&self, members: &[State], places: &mut [u32]) -> (Self, Vec<State>) {
         (0..).zip(members).for_each(|(place, &state)| places[state as usize] = place);
         let edges = Vec::with_capacity(members.iter().map(|&state| self.onward(state).len()).sum());
-        let (mut part, mut exits) = (Self { rows: Vec::new(), edges }, Vec::new());
+        let (mut part, mut exits) = (Self { edges, ..Self::default() }, Vec::new());
         part.reserve(members.len());
         for (place, &state) in (0..).zip(members) {
             let onward = self.onward(state).iter().map(|&edge| {

@@ -73,6 +73,11 @@ impl Game {
         let mut graph = Graph::default();
         graph.reserve(self.graph.len());
         self.graph.states().for_each(|it| graph.set(it, self.graph.step(it), self.graph.edges(it).map(|(to, _)| to)));
+        for state in self.graph.states() {
+            if let (step @ Step::Secret(_), onward) = self.graph.unsolved(state) {
+                graph.set(state, step, onward.iter().copied());
+            }
+        }
         moves.iter().for_each(|&(state, to)| graph.set(state, self.graph.step(state), [to]));
         Ok(Self { graph, odds: self.odds.clone(), amounts: self.amounts.clone() })
     }
@@ -155,6 +160,11 @@ impl Game {
     /// Whether anything is added to the score on the way to an end.
     pub fn adds(&self) -> bool {
         self.graph.states().any(|state| matches!(self.graph.step(state), Step::Add(_)))
+    }
+
+    pub fn has_cut_throws(&self) -> bool {
+        let is_cut = |state| matches!(self.graph.step(state), Step::Throw(odds) if self.odds[odds as usize].lost > 0.0);
+        self.odds.iter().any(|odds| odds.lost > 0.0) && self.graph.states().any(is_cut)
     }
 
     /// Whether something is added to the score on a cycle, so that the totals have no end.

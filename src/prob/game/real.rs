@@ -64,6 +64,11 @@ impl Odds {
         Self { shares: shares.map(Wide::to_f64).collect(), error, lost, ways: None }
     }
 
+    /// Of shares that add up to 1 but for their own rounding.
+    pub(super) fn of_shares(shares: Vec<f64>) -> Self {
+        Self { error: (shares.len() + 3) as f64 * f64::EPSILON, shares, lost: 0.0, ways: None }
+    }
+
     /// The weight of each edge, in proportion. None if `W` is exact and these are not.
     pub fn weights<W: Weight>(&self) -> Option<Vec<W>> {
         match self.ways.as_ref().filter(|_| W::EXACT) {

@@ -1,8 +1,10 @@
 //! Solves a game one strongly connected component at a time, from its ends back to its start.
 
+use std::ops::Range;
+
 use super::component::Component;
 use super::real::Real;
-use super::{Bounded, Game, State, Step};
+use super::{Bounded, Game, Mixes, State, Step};
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::number::{Estimate, Fraction, Interval, Number};
 use crate::prob::{Budget, Exact, Lookup};
@@ -15,14 +17,20 @@ pub(crate) struct Solution {
     pub values: Vec<Bounded>,
     /// The same in fractions, for the states to which best play can lead. Empty unless they were worked out.
     pub exact: Lookup<State, Fraction>,
+    /// For each secret choice.
+    pub mixes: Lookup<State, Mixes>,
     has_cycles: bool,
 }
 
 impl Solution {
     /// For a game of so many states in which nobody picks and nothing is scored.
     pub fn of_no_picks(states: usize) -> Self {
-        let exact = Lookup::from_iter([(0, Fraction::of(0))]);
-        Self { picks: vec![0; states], values: vec![Bounded::NONE; states], exact, has_cycles: false }
+        Self { exact: Lookup::from_iter([(0, Fraction::of(0))]), ..Self::blank(states) }
+    }
+
+    fn blank(states: usize) -> Self {
+        let (exact, mixes) = Default::default();
+        Self { picks: vec![0; states], values: vec![Bounded::NONE; states], exact, mixes, has_cycles: false }
     }
 
     /// None where play cannot end, or where floats found no bound.
@@ -59,17 +67,28 @@ impl Game {
 
     /// None if some component has no way out.
     pub(super) fn bound_values(&self, budget: &mut Budget) -> Result<Option<Solution>> {
-        let (graph, span) = (&self.graph, self.span());
-        let (mut values, mut picks) = (vec![Bounded::NONE; graph.len()], vec![0; graph.len()]);
+        self.bound_values_from(0..1, budget)
+    }
+
+    pub(super) fn bound_values_from(&self, roots: Range<State>, budget: &mut Budget) -> Result<Option<Solution>> {
+        let (graph, span, mut solution) = (&self.graph, self.span(), Solution::blank(self.graph.len()));
         let (mut places, mut done, mut closed) = (Vec::new(), 0, false);
-        let solved = graph.components([0], budget, |members, budget| {
+        let solved = graph.components(roots, budget, |members, budget| {
+            let Solution { values, picks, .. } = &mut solution;
             done += members.len();
             budget.set_done(done as f64 / graph.len() as f64);
             if closed {
                 return Ok(());
             } else if !graph.loops(members) {
                 let state = members[0];
-                let own = self.bounded(graph, state, None, span, &values);
+                if let (Step::Secret(secret), onward) = (graph.step(state), graph.onward(state)) {
+                    let chart = secret.chart(onward.len());
+                    let mixes = chart.mixes(onward.iter().map(|&to| values[to as usize].value), budget)?;
+                    values[state as usize] = chart.bounded(&mixes, onward, values);
+                    solution.mixes.insert(state, mixes);
+                    return Ok(());
+                }
+                let own = self.bounded(graph, state, None, span, values);
                 if graph.player(state).is_some() {
                     let best = graph.open(state).find(|(_, to)| values[*to as usize].value == own.value);
                     picks[state as usize] = best.or(graph.open(state).next()).map_or(0, |(option, _)| option);
@@ -78,10 +97,13 @@ impl Game {
                 return Ok(());
             }
             places.resize(graph.len(), 0);
+            if members.iter().any(|&state| graph.is_secret(state)) {
+                return self.bound_secret_loop(members, (&mut places, span), &mut solution, budget);
+            }
             for &state in members {
                 picks[state as usize] = graph.open(state).next().map_or(0, |(option, _)| option);
             }
-            let mut part = Component::<f64>::new(self, graph, members, &picks, &mut places);
+            let mut part = Component::<f64>::new(self, graph, members, picks, &mut places);
             budget.spend(500 + 10 * part.graph.edge_count() as u64)?;
             let leaves = |state| part.graph.open(state).find(|(_, to)| *to as usize >= members.len());
             let Some((_, way_out)) = part.graph.states().find_map(leaves) else {
@@ -101,7 +123,7 @@ impl Game {
         });
         budget.set_done(None);
         solved?;
-        Ok((!closed).then(|| Solution { picks, values, exact: Lookup::default(), has_cycles: !places.is_empty() }))
+        Ok((!closed).then(|| Solution { has_cycles: !places.is_empty(), ..solution }))
     }
 
     /// Settles in fractions what floats left open, and bars the options that then prove worse. A failure changes nothing.
@@ -109,8 +131,13 @@ impl Game {
         self.plan_fractions(budget)?;
         let (graph, mut picks) = (&self.graph, solution.picks.clone());
         let (mut exact, mut places) = (Lookup::<State, Fraction>::default(), Vec::new());
+        let mut mixes = Vec::new();
         graph.components([0], budget, |members, budget| {
             if graph.loops(members) {
+                if members.iter().any(|&state| graph.is_secret(state)) {
+                    return Err(Fault::because(Cause::NotExact, "a loop through `in_secret` is solved only in floats")
+                        .help("count the rounds and stop at a limit, or let floats answer it: --method auto"));
+                }
                 places.resize(graph.len(), 0);
                 let mut part = Component::<Fraction>::new(self, graph, members, &picks, &mut places);
                 let exits = part.exits.iter().map(|exit| exact.get(exit).cloned().unwrap_or_else(|| Fraction::of(0)));
@@ -127,6 +154,13 @@ impl Game {
                 Step::End(score) => amount(score),
                 Step::Add(added) => next.fold(amount(added), |sum, next| sum.plus(next)),
                 Step::Throw(odds) => Fraction::mean(&self.odds[odds as usize], next),
+                Step::Secret(secret) => {
+                    let scores: Vec<_> = next.collect();
+                    let (value, own) = secret.chart(scores.len()).exactly(&scores, &solution.mixes[&state], budget)?;
+                    mixes.push((state, own));
+                    exact.insert(state, value);
+                    return Ok(());
+                }
                 Step::Pick { player, .. } => {
                     let first = next.next().expect("the best option is never barred");
                     next.fold(first, |best, next| if next.beats(best, player) { next } else { best }).clone()
@@ -143,6 +177,7 @@ impl Game {
             }
         }
         (solution.picks, solution.exact) = (picks, exact);
+        solution.mixes.extend(mixes);
         Ok(())
     }
 

@@ -2,20 +2,30 @@
 
 use serde_json::{Value, json};
 
-use super::Kind;
+use super::{Kind, table};
 use crate::answer::{Answer, Datum, Plan, Strategy};
 use crate::render::document::Block;
+use crate::render::heat_map::HeatMap;
 use crate::render::json_tree::{Node, Object};
 use crate::render::phrases::Worst;
 use crate::render::rows::Rows;
 
 impl<'a> Kind<'a> for &'a Strategy {
     fn blocks(&self, answer: &Answer, digits: Option<u32>) -> Vec<Block<'a>> {
-        (&self.remarks[..]).blocks(answer, digits)
+        let chart = |chart| {
+            let look = &*answer.look;
+            Block::HeatMap(HeatMap::new(chart, look, digits).into(), table::grid(chart, look, false, digits))
+        };
+        let mut blocks = (&self.remarks[..]).blocks(answer, digits);
+        blocks.extend(self.chart.as_ref().map(chart));
+        blocks
     }
 
     fn json(&self, answer: &'a Answer) -> Object<'a> {
-        (&self.remarks[..]).json(answer).node("choices", Node::List(self.plans.iter().map(choice).collect()))
+        let choices = Node::List(self.plans.iter().map(choice).collect());
+        let object = (&self.remarks[..]).json(answer).node("choices", choices);
+        let Some(chart) = &self.chart else { return object };
+        object.node("chart", Node::Object(table::fields(Object::default(), chart, &answer.look)))
     }
 
     fn rows(&self, rows: &mut Rows) {
@@ -24,10 +34,12 @@ impl<'a> Kind<'a> for &'a Strategy {
             names.extend((!names.contains(&&*fact.name)).then_some(&*fact.name));
         }
         let own = ["take", "visits per game", "mean score from here"];
+        let has_mixes = self.plans.iter().flat_map(|plan| &plan.states).any(|state| state.share.is_some());
+        let own = own.into_iter().chain(has_mixes.then_some("share of picks"));
         rows.headings(["choice", "line", "chooser"].into_iter().chain(names.iter().copied()).chain(own));
         for plan in &self.plans {
             let facts: Vec<_> = names.iter().map(|name| plan.facts.iter().find(|fact| fact.name == *name)).collect();
-            let start = [rows.text(plan.place.text()), plan.place.line().to_string(), chooser(plan).to_owned()];
+            let start = [rows.text(plan.place.text()), plan.place.line().to_string(), plan.chooser().to_owned()];
             for (place, state) in plan.states.iter().enumerate() {
                 let known = facts.iter().map(|fact| fact.and_then(|fact| fact.of(place)));
                 let mut cells = start.to_vec();
@@ -35,14 +47,12 @@ impl<'a> Kind<'a> for &'a Strategy {
                 cells.push(rows.text(&plan.options[state.take as usize].name));
                 cells.push(format!("{:?}", rounded(state.visits)));
                 cells.push(state.score.as_ref().map(|score| rows.number(score)).unwrap_or_default());
+                let share = state.share.as_ref().map_or(1.0, |(share, _)| rounded(*share));
+                cells.extend(has_mixes.then(|| format!("{share:?}")));
                 rows.row(cells, &Worst::of(&state.score.clone().map(Datum::Number)));
             }
         }
     }
-}
-
-fn chooser(plan: &Plan) -> &'static str {
-    if plan.enemy { "enemy" } else { "player" }
 }
 
 /// A count of visits has no bound of its own, so it shows no more digits than are sure to be worth reading.
@@ -65,12 +75,14 @@ fn choice(plan: &Plan) -> Node<'_> {
                 Node::Object(known.fold(Object::default(), |object, (name, value)| object.node(name, value))),
             )
             .with("take", &*plan.options[state.take as usize].name)
+            .maybe("share", state.share.as_ref().map(|(share, _)| rounded(*share)))
+            .maybe("share_exact", state.share.as_ref().and_then(|(_, exact)| exact.as_ref()?.fraction()))
             .with("visits", rounded(state.visits))
             .maybe("score", score.map(|score| score.to_f64()))
             .maybe("score_exact", score.and_then(|score| score.fraction()))
             .maybe("score_error", score.and_then(|score| score.error()))
     };
-    let object = Object::default().with("source", plan.place.text()).at(&plan.place).with("chooser", chooser(plan));
+    let object = Object::default().with("source", plan.place.text()).at(&plan.place).with("chooser", plan.chooser());
     Node::Object(
         object
             .with("options", options.collect::<Value>())

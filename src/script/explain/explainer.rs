@@ -2,7 +2,7 @@
 
 use super::fights;
 use super::words::{self, counted, with_fraction};
-use crate::answer::{Plan, Remark};
+use crate::answer::{Plan, Remark, Table};
 use crate::diagnostic::{Result, Sources};
 use crate::engine;
 use crate::model::{Context, Fingerprint, Kind, Mark, Op, Pool, Roll, Stage, Target, Value};
@@ -25,6 +25,8 @@ pub(super) struct Told {
     pub remarks: Vec<Remark>,
     /// For each choice that a `best` has settled.
     pub plans: Vec<Plan>,
+    /// For each secret choice among them, its options against options if it has only one state.
+    pub charts: Vec<Option<Table>>,
     /// The fingerprints of those games.
     pub games: Vec<Fingerprint>,
 }

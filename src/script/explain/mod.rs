@@ -35,10 +35,11 @@ impl Runner<'_> {
             None => words::result(&cell::whole(value.clone(), &mut self.session.cx)?),
         };
         let method = words::method(self.session.cx.accuracy.method);
-        let Told { mut remarks, plans, games } = told;
+        let Told { mut remarks, plans, mut charts, games } = told;
+        let chart = charts.pop().flatten().filter(|_| charts.is_empty());
         remarks
             .extend([format!("Result: {result}."), format!("Method: {method}.")].map(|text| Remark { depth: 0, text }));
-        Ok(if games.is_empty() { Body::Explain(remarks) } else { Body::Strategy(Strategy { remarks, plans }) })
+        Ok(if games.is_empty() { Body::Explain(remarks) } else { Body::Strategy(Strategy { remarks, plans, chart }) })
     }
 
     fn explainer<'a>(&'a mut self, told: &'a mut Told) -> Explainer<'a> {

@@ -2,6 +2,7 @@
 
 mod growth;
 mod search;
+mod secret;
 mod study;
 mod walk;
 mod watch;
@@ -127,10 +128,14 @@ impl Thrower {
                 Stop::Choice(choice) => {
                     let choice = asked(&choice);
                     let goal = sides.goal.filter(|goal| !goal.has_no_choices).ok_or_else(|| choice.unsettled())?;
-                    let allowed = goal.tactic(choice.enemy).allowed(choice);
-                    let option = self.pick(&at, choice, &allowed, goal, sides)?;
-                    self.log.iter_mut().for_each(|log| log.choice(choice, choice.label(option as usize), goal));
-                    see(self, Event::Pick(choice, &allowed, option)).map(|()| option)?
+                    if let Some(both) = choice.sides() {
+                        self.pick_in_secret(&at, (choice, &both), (goal, sides), see)?
+                    } else {
+                        let allowed = goal.tactic(choice.enemy).allowed(choice);
+                        let option = self.pick(&at, choice, &allowed, goal, sides)?;
+                        self.log.iter_mut().for_each(|log| log.choice(choice, choice.label(option as usize), goal));
+                        see(self, Event::Pick(choice, &allowed, option)).map(|()| option)?
+                    }
                 }
             };
             self.pass(&mut at, option)?;
@@ -144,15 +149,17 @@ impl Thrower {
             (Style::Habit(_), _) => {
                 self.games.habits.pick((&at.value, choice), at.stack.iter().rev(), tactic, &mut self.cx)
             }
-            (Style::Search, Some(search)) if search.whims == 0 || self.rng.random_range(0..100) >= search.whims => {
-                self.search(at, goal, search)
-            }
+            (Style::Search, Some(search)) if !self.has_whim(search) => self.search(at, goal, search),
             // The side made no choice in the games that were tried first.
             (Style::Best, _) if !sides.is_aimless => {
                 Err(goal.too_large(&Fault::because(Cause::Limit, "this game is too large to solve")))
             }
             _ => Ok(self.any_of(allowed)),
         }
+    }
+
+    fn has_whim(&mut self, search: &Search) -> bool {
+        search.whims > 0 && self.rng.random_range(0..100) < search.whims
     }
 
     fn any_of(&mut self, allowed: &Places) -> u32 {

@@ -86,6 +86,11 @@ impl Decision {
 }
 
 impl Tree {
+    fn new(seed: u64) -> Self {
+        let (decisions, places, line, scene) = Default::default();
+        Self { seed, decisions, places, range: (f64::MAX, f64::MIN), line, scene }
+    }
+
     /// `is_judged` unless the score is that of one game at random, whose noise would make the best option look too good.
     fn learn(&mut self, mut score: f64, is_judged: bool) {
         self.range = (self.range.0.min(score), self.range.1.max(score));
@@ -119,8 +124,7 @@ impl Tree {
 impl Thrower {
     /// The option to take at the choice where `root` has stopped.
     pub(super) fn search(&mut self, root: &Position, goal: &Goal, search: &Search) -> Result<u32> {
-        let (decisions, places, line, scene) = Default::default();
-        let mut tree = Tree { seed: self.rng.random(), decisions, places, range: (f64::MAX, f64::MIN), line, scene };
+        let mut tree = Tree::new(self.rng.random());
         let (rng, log) = (self.rng.clone(), self.log.take());
         let (mut made, mut standing) = (0, Standing::Untried);
         while standing != Standing::Settled
@@ -132,6 +136,25 @@ impl Thrower {
         }
         (self.rng, self.log) = (rng, log);
         Ok(tree.decisions[0].best().option)
+    }
+
+    /// What a position scores over so many play-outs. The same seed throws the same dice.
+    pub(super) fn mean_of_playouts(
+        &mut self,
+        from: &Position,
+        (seed, playouts): (u64, u32),
+        goal: &Goal,
+        search: &Search,
+    ) -> Result<f64> {
+        let (rng, log, mut tree, mut sum) = (self.rng.clone(), self.log.take(), Tree::new(seed), 0.0);
+        for tries in 0..playouts {
+            self.rng = Tree::new(!seed).dice_for(tries);
+            let score = self.play_out(from.clone(), &mut tree, goal, search)?;
+            tree.learn(score, search.judge.is_some());
+            sum += score;
+        }
+        (self.rng, self.log) = (rng, log);
+        Ok(sum / f64::from(playouts))
     }
 
     fn play_out(&mut self, mut at: Position, tree: &mut Tree, goal: &Goal, search: &Search) -> Result<f64> {
@@ -160,6 +183,11 @@ impl Thrower {
                     let score = self.score(&at.value, goal)?;
                     tree.line.last_mut().into_iter().for_each(|visit| visit.is_chancy |= self.rng != fresh);
                     return Ok(score);
+                }
+                (Stop::Choice(choice), None) if let Some(both) = asked(&choice).sides() => {
+                    let option = self.any_pair(asked(&choice), &both, goal);
+                    tree.line.last_mut().into_iter().for_each(|visit| visit.is_chancy = true);
+                    option
                 }
                 (Stop::Choice(choice), None) => {
                     let (choice, depth) = (asked(&choice), tree.line.len());

@@ -28,7 +28,7 @@ pub(super) struct Position {
 }
 
 pub(super) enum Stop {
-    /// A [`Kind::Choice`] of listed options.
+    /// A [`Kind::Choice`] of listed options, or a secret one.
     Choice(Roll),
     Mark(Moment),
     /// The position's value is what the rule ends in, perhaps with dice still to be thrown.
@@ -78,7 +78,7 @@ impl Thrower {
     pub(super) fn pass(&mut self, at: &mut Position, option: u32) -> Result<()> {
         at.note(|| option.into());
         let mut outcome = match Choice::at_start_of(&at.value) {
-            Some(choice) => choice.option(option as usize).clone(),
+            Some(choice) => choice.outcome(option as usize),
             None => Mark::SOURCE,
         };
         if let (Some(spot), Some(traces)) = (&mut at.spot, &mut self.games.traces) {
@@ -166,7 +166,7 @@ impl Thrower {
         }
         match source {
             Value::Roll(choice) if let Kind::Choice(asked) = &choice.kind => match asked.options {
-                Options::Listed(_) => return Ok(Some(Stop::Choice(choice.clone()))),
+                Options::Listed(_) | Options::Secret(_) => return Ok(Some(Stop::Choice(choice.clone()))),
                 Options::Rerolls { .. } => at.set(Next::Rule(spelled_out(value)?)),
             },
             _ if source.meta().contents.steps && !matches!(source.kind(), Some(Kind::Best(_))) => {

@@ -4,6 +4,7 @@ mod facts;
 mod listed;
 mod rerolls;
 mod rule;
+mod secret;
 mod short;
 
 use super::explainer::Explainer;
@@ -13,7 +14,7 @@ use crate::diagnostic::{Cause, Result, Span};
 use crate::model::{Best, Fingerprint, Move, Playbook};
 use crate::number::format::thousands;
 use crate::prob::OrderedMap;
-use crate::prob::game::State;
+use crate::prob::game::{Game, Player, State};
 use facts::{Facts, Feature};
 use rule::Case;
 
@@ -55,7 +56,19 @@ struct Played<'a> {
 
 impl Played<'_> {
     fn position(self, state: State, take: usize) -> Position {
-        Position { take: take as u32, visits: self.visits[state as usize], score: self.playbook.solution.value(state) }
+        let (visits, score) = (self.visits[state as usize], self.playbook.solution.value(state));
+        Position { take: take as u32, share: None, visits, score }
+    }
+
+    /// Whether every option of some state here leads straight to a pick of the other side.
+    fn is_answered_at_once(self, moves: &[(State, &Move)]) -> bool {
+        let graph = &self.playbook.game.graph;
+        moves.iter().any(|&(state, _)| {
+            let other = graph.player(state).map(Player::other);
+            other.is_some()
+                && graph.edges(state).len() > 1
+                && graph.edges(state).all(|(to, _)| graph.player(to) == other)
+        })
     }
 }
 
@@ -83,7 +96,7 @@ impl Explainer<'_> {
         let played = Played { playbook, visits: &visits, counts_wins };
         let mut sites = OrderedMap::<(Span, bool), Vec<(State, &Move)>>::default();
         for (state, shown) in &playbook.moves {
-            if let Move::Choose(decision, _) | Move::Rerolls(decision, _) = shown {
+            if let Move::Choose(decision, _) | Move::Secret(decision, _) | Move::Rerolls(decision, _) = shown {
                 sites.entry((decision.choice().site, decision.choice().enemy)).or_default().push((*state, shown));
             }
         }
@@ -93,10 +106,21 @@ impl Explainer<'_> {
         sites.sort_by_key(|(site, enemy), _| (site.start, *enemy));
         for (&(site, enemy), moves) in &sites {
             let sheet = match moves[0].1 {
+                Move::Secret(..) => {
+                    self.tell_secret(site, moves, played, depth)?;
+                    continue;
+                }
                 Move::Rerolls(..) => rerolls::sheet(moves, played, self.cx)?,
                 _ => listed::sheet(moves, played, self.cx)?,
             };
             self.tell_sheet((site, sites.contains_key(&(site, !enemy))), sheet, played, depth)?;
+            if played.is_answered_at_once(moves) {
+                let who = if enemy { "player" } else { "enemy" };
+                self.say(
+                    depth + 1,
+                    format!("The {who} sees this pick before choosing. For picks made at once, use `in_secret`."),
+                );
+            }
         }
         Ok(())
     }
@@ -113,12 +137,7 @@ impl Explainer<'_> {
         let is_brief = place.text().chars().count() <= LONGEST_SOURCE && !place.text().contains('\n') && !is_shared;
         let source = if is_brief { place.text() } else { &sheet.title };
         let times: f64 = sheet.states.iter().map(|state| state.visits).sum();
-        let often = match figure(times).as_str() {
-            "0" => "best play never comes to it".to_owned(),
-            "1" => "made once a game".to_owned(),
-            times => format!("made about {times} times a game"),
-        };
-        self.say(depth, format!("{source}, on line {}, {often}:", place.line()));
+        self.say(depth, format!("{source}, on line {}, {}:", place.line(), how_often(times)));
         let (facts, features) = std::mem::take(&mut sheet.facts).finish(place.source.text(), self.cx)?;
         let (mut rules, caveat) = self.rules(&sheet, &features, played)?;
         if rules.windows(2).all(|pair| pair[0].1 == pair[1].1) {
@@ -178,7 +197,8 @@ impl Explainer<'_> {
             }
             trees.push((heading, exact, short));
         }
-        let score = if moves.is_empty() { None } else { self.score_with(&moves, played)? };
+        let forced = (!moves.is_empty()).then(|| played.playbook.game.forcing(&moves, &mut self.cx.budget));
+        let score = forced.map_or(Ok(None), |game| self.score_of(game?))?;
         let rules = trees.iter().map(|(heading, exact, short)| {
             let tree = short.as_ref().filter(|_| score.is_some()).or(exact.as_ref());
             let none = || vec![(0, format!("No short rule fits. {LISTED}"))];
@@ -187,13 +207,20 @@ impl Explainer<'_> {
         Ok((rules.collect(), score.and_then(|score| caveat(score, values[0].value, played.counts_wins))))
     }
 
-    /// The mean score if these states lead only to those, with every other choice made well. None if play might not end.
-    fn score_with(&mut self, moves: &[(State, State)], played: Played) -> Result<Option<f64>> {
-        let mut game = played.playbook.game.forcing(moves, &mut self.cx.budget)?;
+    /// The mean score of a game in which some picks are forced, and the others made well. None if play might not end.
+    fn score_of(&mut self, mut game: Game) -> Result<Option<f64>> {
         match game.solve_in_floats(&mut self.cx.budget) {
             Err(fault) if matches!(fault.cause, Cause::Mistake | Cause::Limit) => Ok(None),
             solution => Ok(Some(solution?.values[0].value).filter(|score| score.is_finite())),
         }
+    }
+}
+
+fn how_often(times: f64) -> String {
+    match figure(times).as_str() {
+        "0" => "best play never comes to it".to_owned(),
+        "1" => "made once a game".to_owned(),
+        times => format!("made about {times} times a game"),
     }
 }
 

@@ -1,6 +1,6 @@
 // Underlines mistakes, and offers their fixes.
 
-import { type Diagnostic, forEachDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, forEachDiagnostic, setDiagnostics } from "@codemirror/lint";
 import type { Extension } from "@codemirror/state";
 import { type EditorView, keymap } from "@codemirror/view";
 import type { Problem } from "../engine/protocol.ts";
@@ -10,7 +10,7 @@ import { applyFix, type Basis, rewriting } from "./fixes.ts";
 /** Those that lie in other documents are passed over. */
 export function underline(view: EditorView, basis: Basis, problems: Problem[]): void {
   const { doc } = view.state;
-  if (doc !== basis.doc) return;
+  if (doc !== basis.doc || problems.length + diagnosticCount(view.state) === 0) return;
   const diagnostic = ({ place: { from, to }, severity, message, help, fixes }: Problem): Diagnostic => ({
     // Something missing is marked on the character before the gap.
     from: from === to && from > doc.lineAt(from).from ? from - 1 : from,

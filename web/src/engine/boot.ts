@@ -2,17 +2,7 @@
 
 import { workerSource } from "embedded";
 import type { Boot, FromWorker, ToWorker } from "./messages.ts";
-import type { ScriptRequest } from "./protocol.ts";
-
-/** Browsers compile each function when it is first called, so the common ones are called while nobody waits. */
-const REHEARSAL: ScriptRequest = {
-  name: "rehearsal.odds",
-  text: 'x = bucket 3 4+\nx\ncheck "some": P(x > 0) > 50%\ntable a in [d4], b in 1..2: P(a vs d6 + b)',
-  width: 400,
-  held: [],
-  wishes: [],
-  overlayView: "exactly",
-};
+import { FIRST } from "./rehearsal.ts";
 
 const address = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
 const first = new Worker(address);
@@ -31,7 +21,7 @@ const reading = new MutationObserver(() => {
   if (!decoder || !engine?.nextElementSibling) return;
   reading.disconnect();
   post({ decoder: decoder.textContent, packed: engine.textContent });
-  post({ id: 0, kind: "script", request: REHEARSAL, news: null });
+  post({ id: 0, kind: "script", request: FIRST, news: null });
 });
 reading.observe(document, { childList: true, subtree: true });
 

@@ -1,9 +1,10 @@
 // Keeps the solver on the latest text, and holds work that was stopped or that brought it down.
 
 import { EngineFailure } from "./engine.ts";
-import { progress, solver } from "./engines.ts";
+import { assistant, progress, solver } from "./engines.ts";
 import { type Hold, hold, underWay } from "./holds.ts";
 import type { Heard } from "./messages.ts";
+import { LATER } from "./rehearsal.ts";
 
 const SHOW_PROGRESS_AFTER_MS = 200;
 
@@ -17,6 +18,7 @@ export interface Job {
   halted(why: Hold): void;
 }
 
+const unrehearsed = [...LATER];
 let waiting: Job | undefined;
 let running: Job | undefined;
 
@@ -77,4 +79,5 @@ async function work(): Promise<void> {
     progress.value = null;
   }
   running = undefined;
+  for (const request of unrehearsed.splice(0)) await assistant.ask("script", request).catch(() => {});
 }

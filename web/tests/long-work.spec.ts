@@ -88,6 +88,21 @@ test("long work in a draft can be stopped", async ({ bench }) => {
   await expect(bench.paper).toContainText("It is 3.5.");
 });
 
+test("keys that come before a slow device has compiled the engine are answered", async ({ unopened: bench }) => {
+  await bench.page.addInitScript(() => {
+    const slow = `const compile = WebAssembly.compile;
+      WebAssembly.compile = (bytes) => new Promise((go) => setTimeout(go, 8000)).then(() => compile(bytes));`;
+    window.Blob = class extends Blob {
+      constructor(parts: BlobPart[] = [], options?: BlobPropertyBag) {
+        super(options?.type === "text/javascript" ? [`{${slow}}`, ...parts] : parts, options);
+      }
+    };
+  });
+  await bench.visit();
+  await bench.write("mean(d8)");
+  await expect(bench.row("mean(d8)")).toContainText("4.5", { timeout: 60_000 });
+});
+
 test("a runaway rule gets the engine's own error", async ({ bench }) => {
   await bench.write("up(n) = 1 + up(n + 1)\nup(0)\nmean(d6)");
   await expect(bench.row("up(0)")).toContainText("may go on for ever");

@@ -72,8 +72,14 @@ export class Engine {
   /** Stops what has been asked so far: politely if it can be, and else by force. */
   interrupt(): void {
     if (this.pending.size === 0) return;
-    this.post({ interrupt: this.lastId });
-    this.watchdog ??= window.setTimeout(() => this.restart("stuck", "the engine did not stop"), GRACE_MS);
+    const last = this.lastId;
+    this.post({ interrupt: last });
+    const watch = () => {
+      if (![...this.pending.keys()].some((id) => id <= last)) return;
+      this.watchdog ??= window.setTimeout(() => this.restart("stuck", "the engine did not stop"), GRACE_MS);
+    };
+    // The first worker must not be ended while it compiles the engine for all the others.
+    compiled.then(watch, () => {});
   }
 
   private post(message: ToWorker): void {

@@ -25,10 +25,10 @@ export const examples = readdirSync(cookbook, { recursive: true, encoding: "utf8
 
 /** Each page's examples as one script, less those that show an error. */
 const manual = new Map(
-  transcripts.map(({ page, blocks }) => {
+  transcripts.flatMap(({ page, blocks }) => {
     const exchanges = blocks.flatMap((block) => block.split(/^(?=> )/m)).filter((one) => !/^> :|^ {2}× /m.test(one));
     const typed = exchanges.flatMap((one) => one.match(/^> .*\n(\. .*\n)*/)?.[0].replace(/^[>.] /gm, "") ?? []);
-    return [`manual/${page.replace(/md$/, "odds")}`, Buffer.from(typed.join(""))];
+    return typed.length > 0 ? [[`manual/${page.replace(/md$/, "odds")}`, Buffer.from(typed.join(""))] as const] : [];
   }),
 );
 

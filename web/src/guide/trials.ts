@@ -36,7 +36,9 @@ function namesRead(statement: string): string[] {
 export function standingAlone(entries: string[], earlier: string[]): string {
   const before = earlier.flatMap(statementsIn);
   const latest = new Map(before.map((statement, place) => [DEFINITION.exec(statement)?.[1], place]));
-  const needed = new Set(before.flatMap((statement, place) => (/^use /.test(statement) ? [place] : [])));
+  const isUse = (statement: string) => statement.startsWith("use ");
+  // An example goes with the library that was named last.
+  const needed = new Set(entries.some(isUse) ? [] : [before.findLastIndex(isUse)]);
   const redefined = new Map<string, string>();
   for (const statement of entries.flatMap(statementsIn)) {
     const defined = DEFINITION.exec(statement)?.[1];

@@ -17,10 +17,8 @@ for (const { page, title, blocks } of transcripts.filter(({ page }) => page !== 
   test(`every Try it in ${page} gives the figures that it prints`, async ({ bench }, info) => {
     await bench.button("Guide").click();
     await bench.page.getByLabel("Search the guide").fill(title);
-    await bench.page
-      .locator(".topic", { hasText: new RegExp(`^${title}$`) })
-      .first()
-      .click();
+    const found = bench.page.locator(".entry", { has: bench.page.locator(`.caption:text-is("${title}")`) });
+    await found.getByRole("button").first().click();
     const buttons = bench.page.locator("pre:has(.language-oddsmith) + .try");
     const tried = blocks.filter((block) => /^> (?!:)/m.test(block));
     await expect(buttons).toHaveCount(tried.length);

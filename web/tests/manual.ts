@@ -24,7 +24,7 @@ export const examples = readdirSync(cookbook, { recursive: true, encoding: "utf8
   .sort();
 
 /** Each page's examples as one script, less those that show an error. */
-const manual = new Map(
+const manual = new Map<string, Buffer>(
   transcripts.flatMap(({ page, blocks }) => {
     const exchanges = blocks.flatMap((block) => block.split(/^(?=> )/m)).filter((one) => !/^> :|^ {2}× /m.test(one));
     const typed = exchanges.flatMap((one) => one.match(/^> .*\n(\. .*\n)*/)?.[0].replace(/^[>.] /gm, "") ?? []);

@@ -47,8 +47,10 @@ export function commandAnswers(name: string): string {
     mkdirSync(`${folder}manual`, { recursive: true });
     writeFileSync(folder + name, script);
   }
-  const answers =
+  const printed =
     answered.get(name) ?? oddsmith(["run", name, "--format", "json", "--seed", "0"], script ? folder : cookbook);
+  // The page shows a warning beside its line, and does not save it among the answers.
+  const answers = printed.replace(/^{"kind":"diagnostic","severity":"warning".*\n/gm, "");
   answered.set(name, answers);
   return answers;
 }

@@ -34,15 +34,18 @@ pub(crate) fn common_rolls(dice: &Value, most: &Value, span: Span, cx: &mut Cont
     let rolls = distinct(dice, most, span, cx);
     cx.settings.method = method;
     let rolls = rolls?;
-    let row = |(roll, low, high): &(Value, i64, i64)| {
-        vec![roll.datum(), Datum::Number((*low).into()), Datum::Number((*high).into())]
-    };
+    let number = |whole: i64| Datum::Number(whole.into());
+    let row = |one: &WholeRoll| vec![one.roll.datum(), number(one.lowest()), number(one.highest())];
     let design = Design::new("common_rolls", table(["Rule", "Lowest", "Highest"], rolls.iter().map(row).collect()));
-    Ok(Value::designed(rolls.into_iter().map(|(roll, ..)| roll).collect(), design))
+    Ok(Value::designed(rolls.into_iter().map(|one| one.roll).collect(), design))
 }
 
-/// Each with its lowest and its highest outcome.
-fn distinct(dice: &Value, most: u64, span: Span, cx: &mut Context) -> Result<Vec<(Value, i64, i64)>> {
+/// What `common_rolls()` gives, with the chances that it has had to work out.
+pub(super) fn usual_rolls(span: Span, cx: &mut Context) -> Result<Vec<WholeRoll>> {
+    distinct(&Value::Nothing, USUAL_MOST, span, cx)
+}
+
+fn distinct(dice: &Value, most: u64, span: Span, cx: &mut Context) -> Result<Vec<WholeRoll>> {
     let dice = owned(dice, span, cx)?;
     let search = |count| Search { tool: "common_rolls", count, things: "rolls", narrow: NARROW };
     search(how_many(&dice, most)).plan(LEAST_COST, cx)?;
@@ -59,15 +62,14 @@ fn distinct(dice: &Value, most: u64, span: Span, cx: &mut Context) -> Result<Vec
         }
     }
     candidates.sort_by_key(|(size, _)| *size);
-    let chances = search(candidates.len() as u64).all(cx, |index, cx| {
-        let listed = WholeRoll::of(&candidates[index as usize].1, "a common roll", span, cx)?;
+    let list = |index: u64, cx: &mut Context| WholeRoll::of(&candidates[index as usize].1, "a common roll", span, cx);
+    let (mut rolls, mut seen) = (search(candidates.len() as u64).all(cx, list)?, OrderedSet::default());
+    rolls.retain(|roll| {
         // The same chance may come from different counts of ways, so its last bits may differ.
-        let chances: Vec<u32> = listed.rough.iter().map(|&chance| (chance as f32).to_bits()).collect();
-        Ok((listed.lowest(), listed.highest(), listed.outcomes, chances))
-    })?;
-    let mut seen = OrderedSet::default();
-    let new = candidates.into_iter().zip(&chances).filter(|(_, chances)| seen.insert(*chances));
-    Ok(new.map(|((_, roll), (low, high, ..))| (roll, *low, *high)).collect())
+        let chances: Vec<u32> = roll.rough.iter().map(|&chance| (chance as f32).to_bits()).collect();
+        seen.insert((roll.outcomes.clone(), chances))
+    });
+    Ok(rolls)
 }
 
 /// Fewest sides first.

@@ -29,7 +29,7 @@ pub(crate) fn levers(
     let written = levers.len();
     for (spot, value) in named {
         if !spot.keys.is_empty() && !figures.read(&[spot], &[], &usual, cx)? {
-            return Err(Fault::new(format!("`{}` never reads `{}`", figures.written, spot.written)));
+            return Err(figures.never_read(spot));
         }
         levers.push(Steps { spot: (*spot).clone(), now: Value::Nothing, down: None, up: Some(value.clone()) });
     }

@@ -5,7 +5,7 @@
 
 use std::cmp::Ordering;
 
-use super::common_rolls::common_rolls;
+use super::common_rolls::{common_rolls, usual_rolls};
 use super::ranking::{Ranking, SHOWN, Scored};
 use super::search::Search;
 use super::whole_roll::{WholeRoll, chance_of};
@@ -15,6 +15,7 @@ use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::engine::{self, statistics};
 use crate::model::{Context, Op, Value};
 use crate::number::{Number, fraction};
+use crate::settings::MethodChoice;
 
 /// Far more than plain floats can be off by.
 const SLACK: f64 = 1e-9;
@@ -37,7 +38,10 @@ struct Fit {
 /// `among` and `even` may be left out.
 pub(crate) fn rules_for(wanted: &Value, among: &Value, even: &Value, span: Span, cx: &mut Context) -> Result<Value> {
     let wanted = Wanted::of(wanted, even.given().map_or(Ok(false), |even| even.truth("`even`"))?, span, cx)?;
+    let is_usual = among.is_nothing() && cx.settings.method == MethodChoice::Auto;
+    let known = if is_usual { usual_rolls(span, cx)? } else { Vec::new() };
     let among = match among {
+        _ if is_usual => Value::list(known.iter().map(|one| one.roll.clone()).collect()),
         Value::Nothing => common_rolls(&Value::Nothing, &Value::Nothing, span, cx)?,
         Value::Roll(_) => Value::list(vec![among.clone()]),
         given => given.clone(),
@@ -50,6 +54,7 @@ pub(crate) fn rules_for(wanted: &Value, among: &Value, even: &Value, span: Span,
     let search = Search { tool: "rules_for", count: candidates.len() as u64, things: "rolls", narrow };
     let roughly = |index: u64, cx: &mut Context| {
         let roll = match candidates[index as usize].1 {
+            _ if is_usual => known[index as usize].clone(),
             roll @ Value::Roll(_) => WholeRoll::of(roll, "each of `among`", span, cx)?,
             other => return Err(other.unfit("each of `among`", "a roll").help("write: among: [d6, 2d6, d10]")),
         };

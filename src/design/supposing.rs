@@ -36,6 +36,11 @@ impl Figures<'_> {
         Ok(self.unless_wrong(&trapped, cx)?.is_none_or(|figures| figures.id() != usual.id()))
     }
 
+    pub(super) fn never_read(&self, spot: &Spot) -> Fault {
+        Fault::new("the figure never reads a place that is to be changed")
+            .help(format!("`{}` does not depend on `{}`", self.written, spot.written))
+    }
+
     /// None if the changes lead to an error.
     pub(super) fn unless_wrong(&self, changes: &[Change], cx: &mut Context) -> Result<Option<Value>> {
         match (self.given)(changes, cx) {

@@ -27,7 +27,7 @@ pub(crate) fn tune(figures: &Figures, wanted: &Value, tries: &[Change], cx: &mut
     let count = dials.iter().fold(1u64, |count, (_, values)| count.saturating_mul(values.len() as u64));
     for (spot, _) in dials.iter().filter(|(spot, _)| !spot.keys.is_empty()) {
         if !is_ever_read(figures, spot, &dials, cx)? {
-            return Err(Fault::new(format!("`{}` never reads `{}`", figures.written, spot.written)));
+            return Err(figures.never_read(spot));
         }
     }
     let narrow = narrowing(&dials);

@@ -9,6 +9,7 @@ use crate::number::Number;
 /// Further from zero, sums of outcomes could overflow.
 const LARGEST: u64 = 1 << 40;
 
+#[derive(Clone)]
 pub(super) struct WholeRoll {
     pub roll: Value,
     pub chances: Chances,

@@ -1,5 +1,6 @@
 //! The library, used as another program uses it.
 
+mod designing;
 mod first_release;
 mod front_ends;
 mod hosts;

@@ -3,6 +3,7 @@
 
 mod checking;
 mod claims;
+mod designs;
 mod docx;
 mod editors;
 mod filters;

@@ -37,7 +37,7 @@ enum Meaning {
 
 impl Lines {
     pub fn fit(&self, labels: &[&str]) -> Fit {
-        let index = Index::of(self);
+        let index = Index::of(self, labels.len());
         // Two labels that mention the same number are no guide.
         self.fit_with(&index, labels, true).or_else(|| self.fit_with(&index, labels, false)).unwrap_or(Fit {
             lines: None,
@@ -52,7 +52,7 @@ impl Lines {
         let mut fit = Fit { lines: None, named: Vec::new(), loose: false, stranger: None };
         let mut found = Vec::new();
         for (at, label) in labels.iter().enumerate() {
-            let lines = match index.meaning(label, &taken) {
+            let lines = match index.meaning(label, [at == 0, at + 1 == labels.len()], &taken) {
                 Meaning::Loosely(lines) if loosely && lines.iter().any(|&line| taken[line]) => return None,
                 Meaning::Loosely(lines) if loosely => {
                     fit.loose = true;
@@ -91,10 +91,12 @@ struct Index {
     by_value: HashMap<String, Vec<usize>>,
     /// Each line's names as words, if its label holds no value.
     phrases: Vec<(String, usize)>,
+    /// Whether there are fewer labels than lines.
+    are_joined: bool,
 }
 
 impl Index {
-    fn of(lines: &Lines) -> Self {
+    fn of(lines: &Lines, labels: usize) -> Self {
         let printed: Vec<_> = lines.names.iter().map(|names| spelling(&names[0])).collect();
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         printed.iter().enumerate().for_each(|(line, name)| by_name.entry(name.clone()).or_default().push(line));
@@ -112,10 +114,11 @@ impl Index {
         }
         others.into_iter().for_each(|(name, lines)| _ = by_name.entry(name).or_insert(lines));
         phrases.retain(|(phrase, _)| phrase.trim().chars().count() > 2);
-        Self { printed, by_name, values, by_value, phrases }
+        Self { printed, by_name, values, by_value, phrases, are_joined: labels < lines.names.len() }
     }
 
-    fn meaning(&self, label: &str, taken: &[bool]) -> Meaning {
+    /// `ends` tells whether it is the first label, and whether it is the last.
+    fn meaning(&self, label: &str, ends: [bool; 2], taken: &[bool]) -> Meaning {
         let spelt = spelling(label);
         // A list may hold the same value twice.
         let free = |lines: &Vec<usize>| lines.iter().copied().find(|&line| !taken[line]).unwrap_or(lines[0]);
@@ -126,7 +129,7 @@ impl Index {
             return Meaning::Exactly(lines);
         }
         let mentioned = mentions(label);
-        if let Some(lines) = self.ranges(&mentioned) {
+        if let Some(lines) = self.ranges(&mentioned).or_else(|| self.reaching_an_end(&spelt, ends, taken)) {
             return Meaning::Exactly(lines);
         }
         let mut lines: Vec<_> = mentioned.iter().filter_map(|(_, value)| self.holding(value)).map(free).collect();
@@ -144,10 +147,21 @@ impl Index {
         }
     }
 
-    /// `4+` may stand for a 4, and a 4 for `4+`.
+    /// A first label such as `3 or less`, or a last such as `10+`, for all the lines on that side.
+    fn reaching_an_end(&self, spelt: &str, [is_first, is_last]: [bool; 2], taken: &[bool]) -> Option<Vec<usize>> {
+        let size = |value: Option<&Option<String>>| value?.as_ref()?.parse::<f64>().ok();
+        (self.are_joined && size(self.values.first())? < size(self.values.last())?).then_some(())?;
+        let bare = |marks: &[&str]| marks.iter().find_map(|mark| spelt.strip_suffix(mark).or(spelt.strip_prefix(mark)));
+        let upward = bare(&["+", "ormore", "≥"]).filter(|_| is_last).map(|value| (value, self.values.len() - 1));
+        let (value, end) = upward.or(bare(&["orless", "≤"]).filter(|_| is_first).map(|value| (value, 0)))?;
+        Some(self.between(self.holding(value)?[0], end)).filter(|lines| lines.iter().all(|&line| !taken[line]))
+    }
+
+    /// `4+` may stand for a 4, and a 4 for `4+`. Percentile dice write 5 as `05`, and 100 as `00`.
     fn holding(&self, value: &str) -> Option<&Vec<usize>> {
         let other = value.strip_suffix('+').map_or_else(|| format!("{value}+"), str::to_owned);
-        self.by_value.get(value).or_else(|| self.by_value.get(&other))
+        let unpadded = if value == "00" { "100" } else { value.trim_start_matches('0') };
+        [value, other.as_str(), unpadded].into_iter().find_map(|value| self.by_value.get(value))
     }
 
     /// The neighbouring lines whose labels, one after another, spell this one.

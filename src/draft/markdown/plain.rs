@@ -10,7 +10,9 @@ use super::marks::{INSTRUCTION, closer, comment_code};
 use super::obsidian;
 use crate::diagnostic::Span;
 use crate::draft::found::{Edit, labelled_code, spliced};
+use crate::eval::builtins;
 use crate::syntax;
+use crate::syntax::ast::{Expr, ExprKind};
 
 pub(super) struct Plain {
     pub text: String,
@@ -75,8 +77,12 @@ fn unwrapped(text: &str) -> Vec<Edit> {
     for (event, range) in Parser::new_ext(text, DIALECT).into_offset_iter() {
         match event {
             Event::Start(Tag::HtmlBlock) => {
-                let follows = |&end: &usize| text[end..range.start].matches('\n').count() < 2 || runs_on(end);
-                let gap = words_end.filter(follows).filter(|_| starts_with_claim(&text[range.clone()], quotes));
+                let claim = leading_claim(&text[range.clone()], quotes);
+                let follows = |&end: &usize| {
+                    text[end..range.start].matches('\n').count() < 2
+                        || runs_on(end) && !claim.as_ref().is_some_and(is_table)
+                };
+                let gap = words_end.filter(follows).filter(|_| claim.is_some());
                 // `odds: skip` reads as an expression, but may speak of the table below.
                 let gap = gap.filter(|_| {
                     !(text[range.clone()].contains("skip") && text[range.end..].trim_start().starts_with('|'))
@@ -107,9 +113,15 @@ fn unwrapped(text: &str) -> Vec<Edit> {
     edits
 }
 
-/// A comment that holds one expression can be nothing but a claim.
-fn starts_with_claim(html: &str, quotes: usize) -> bool {
+/// The expression of a comment that holds nothing else.
+fn leading_claim(html: &str, quotes: usize) -> Option<Expr> {
     let html = unquoted(html.trim_start(), quotes);
-    let code = comment_code(&html).and_then(|rest| rest.split_once(closer(&html)));
-    code.is_some_and(|(code, _)| syntax::parse_formatted(code, Span::new(Default::default(), 0..code.len())).is_ok())
+    let (code, _) = comment_code(&html)?.split_once(closer(&html))?;
+    Some(syntax::parse_formatted(code, Span::new(Default::default(), 0..code.len())).ok()?.0)
+}
+
+/// A call of a design tool stands for a table, so the words above it are a caption and no figure.
+fn is_table(claim: &Expr) -> bool {
+    let ExprKind::Call { callee, .. } = &claim.kind else { return false };
+    matches!(&callee.kind, ExprKind::Name(name) if builtins::function(name).is_some_and(|entry| entry.is_design_tool()))
 }

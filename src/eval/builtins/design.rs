@@ -8,6 +8,12 @@ use crate::model::Takes::{Any, Total};
 
 pub(super) const GROUP: &str = "Design";
 
+impl Entry {
+    pub(crate) fn is_design_tool(&self) -> bool {
+        self.group == GROUP
+    }
+}
+
 pub(super) static ENTRIES: &[Entry] = &[
     Entry {
         name: "rules_for",

@@ -10,7 +10,9 @@ export const VIEWS: Record<View, string> = { exactly: "Exactly", atLeast: "At le
 /** What each is called, and the button that asks for it. */
 export const ASIDES: Record<AsideKind, { title: string; action: string }> = {
   explanation: { title: "Explanation", action: "Explain" },
+  levers: { title: "Levers", action: "What matters?" },
   throw: { title: "Throw", action: "Roll" },
+  lookup: { title: "Table", action: "As one throw" },
 };
 
 /** It belongs to the statement with this text that is nearest to `at`. */

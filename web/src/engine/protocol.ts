@@ -5,7 +5,7 @@ export type Aside = { kind: AsideKind; html: string };
 /**
  * Something more that can be asked of a statement.
  */
-export type AsideKind = "explanation" | "throw";
+export type AsideKind = "explanation" | "throw" | "levers" | "lookup";
 
 export type Cell = {
   /**
@@ -24,6 +24,14 @@ export type Cell = {
   unshown: number;
   problems: Array<Problem>;
   asides: Array<Aside>;
+  /**
+   * Those that can be asked of it.
+   */
+  asideKinds: Array<AsideKind>;
+  /**
+   * What its first answer can put into the script.
+   */
+  offers: Array<Offer>;
 };
 
 /**
@@ -219,6 +227,14 @@ export type Movement = {
    * HTML, for an answer of many figures that has no place of its own to show them.
    */
   details: string | null;
+};
+
+export type Offer = {
+  /**
+   * Of the answer's table, from 0. Null if it is the whole table.
+   */
+  row: number | null;
+  fix: Fix;
 };
 
 export type PinChange = {

@@ -20,6 +20,7 @@ const TABS = [
   [COOKBOOK, "Cookbook"],
   ["docs/language.md", "Language"],
   ["docs/sheets.md", "Sheets"],
+  ["docs/designing.md", "Designing"],
 ] as const;
 
 /** The id of the last example that was tried. The next takes its place, unless it has been changed. */

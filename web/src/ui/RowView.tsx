@@ -7,6 +7,8 @@ import {
   Layers,
   type LucideIcon,
   MessageCircleQuestionMark,
+  Rows3,
+  SlidersHorizontal,
   Table2,
   TriangleAlert,
   X,
@@ -23,6 +25,7 @@ import { Answer, ViewSwitch } from "./Answer.tsx";
 import { Button, Prose } from "./controls.tsx";
 import { ExportMenu } from "./ExportMenu.tsx";
 import type { Notebook } from "./notebook.ts";
+import { OfferedAnswer } from "./Offers.tsx";
 import type { Row } from "./rows.ts";
 
 interface Props {
@@ -32,7 +35,12 @@ interface Props {
 
 const newSeed = () => crypto.getRandomValues(new Uint32Array(1))[0] ?? 0;
 
-const ASIDE_ICONS: Record<AsideKind, LucideIcon> = { explanation: MessageCircleQuestionMark, throw: Dices };
+const ASIDE_ICONS: Record<AsideKind, LucideIcon> = {
+  explanation: MessageCircleQuestionMark,
+  levers: SlidersHorizontal,
+  throw: Dices,
+  lookup: Rows3,
+};
 
 /** A fix goes once it is made, and the second click of a double click would land on the next. */
 export function ignoreSecondClick(event: MouseEvent): void {
@@ -62,6 +70,10 @@ export function ProblemView({ problem, fix }: { problem: Problem; fix(chosen: Fi
       </div>
     </div>
   );
+}
+
+function makeFix({ row, notebook }: Props, chosen: Fix): void {
+  if (row.state.peek() === "current") applyFix(notebook.view, notebook.basis, chosen);
 }
 
 function showAside({ row, notebook }: Props, kind: AsideKind, isWanted: boolean): void {
@@ -94,11 +106,16 @@ function MovedView({ row }: { row: Row }) {
 function ShownView({ row, notebook, shown, index }: Props & { shown: Shown; index: number }) {
   const look = row.look.value;
   const isFirst = index === 0;
+  const { offers = [], asideKinds = [] } = row.cell.value ?? {};
   const line = notebook.view.state.doc.lineAt(Math.min(row.from, notebook.view.state.doc.length)).number;
   const subject = { cell: notebook.rows.peek().indexOf(row), answer: index, view: look.view, figures: shown.figures };
   return (
     <div class={`shown ${shown.kind}`}>
-      <Answer html={shown.html} />
+      {offers.length > 0 ? (
+        <OfferedAnswer html={shown.html} offers={offers} take={(chosen) => makeFix({ row, notebook }, chosen)} />
+      ) : (
+        <Answer html={shown.html} />
+      )}
       <div class="tools">
         {isFirst && shown.cumulative && (
           <ViewSwitch view={look.view} choose={(view) => notebook.restyle(row, { view })} />
@@ -121,10 +138,7 @@ function ShownView({ row, notebook, shown, index }: Props & { shown: Shown; inde
             Compare
           </Button>
         )}
-        {isFirst &&
-          (Object.keys(ASIDES) as AsideKind[]).map((kind) => (
-            <AsideButton key={kind} row={row} notebook={notebook} kind={kind} />
-          ))}
+        {isFirst && asideKinds.map((kind) => <AsideButton key={kind} row={row} notebook={notebook} kind={kind} />)}
         <ExportMenu subject={subject} name={`line-${line}`} disabled={row.state.value !== "current"} />
       </div>
       {index === (row.cell.value?.answers.length ?? 0) - 1 && <MovedView row={row} />}
@@ -169,9 +183,6 @@ function Body({ row, notebook, cell }: Props & { cell: Cell }) {
       </>
     );
   }
-  const fix = (chosen: Fix) => {
-    if (row.state.peek() === "current") applyFix(view, notebook.basis, chosen);
-  };
   return (
     <>
       {cell.answers.map((shown, index) => (
@@ -181,7 +192,7 @@ function Body({ row, notebook, cell }: Props & { cell: Cell }) {
         <p class="hint">And {cell.unshown.toLocaleString("en")} more, which the command would print.</p>
       )}
       {cell.problems.map((problem, index) => (
-        <ProblemView key={index} problem={problem} fix={fix} />
+        <ProblemView key={index} problem={problem} fix={(chosen) => makeFix({ row, notebook }, chosen)} />
       ))}
       {cell.asides.map(({ kind, html }) => (
         <Aside

@@ -16,6 +16,7 @@ import {
   ScrollText,
   Settings2,
   Table2,
+  Target,
   X,
 } from "lucide-preact";
 import { useRef } from "preact/hooks";
@@ -110,6 +111,7 @@ export function Sidebar() {
     { label: "Script", icon: Dices, run: () => create("rules.odds", "") },
     { label: "Rulebook", icon: ScrollText, run: () => create("rulebook.md", NEW_DRAFT) },
     { label: "Sheet", icon: Table2, run: () => create("units.csv", "") },
+    { label: "I know the odds that I want", icon: Target, run: () => (dialog.value = "wanted") },
   ];
   return (
     <nav class="sidebar" aria-label="Documents and help">

@@ -11,6 +11,7 @@ import { type Needs, needsOf, rename } from "./filing.ts";
 import { dialog } from "./panels.ts";
 import { SettingsDialog } from "./Settings.tsx";
 import { Share } from "./Share.tsx";
+import { WantedOdds } from "./WantedOdds.tsx";
 
 const close = () => {
   dialog.value = null;
@@ -74,6 +75,8 @@ export function Dialogs() {
       return doc ? <Share doc={doc} close={close} /> : null;
     case "settings":
       return <SettingsDialog close={close} />;
+    case "wanted":
+      return <WantedOdds close={close} />;
     case "licences":
       return (
         <Dialog title="Licences" close={close}>

@@ -9,7 +9,7 @@ export const COOKBOOK = "examples/README.md";
 
 /** `REFERENCE`, or a page of the manual. */
 export const guide = signal<string | null>(null);
-export const dialog = signal<"rename" | "share" | "settings" | "licences" | null>(null);
+export const dialog = signal<"rename" | "share" | "settings" | "licences" | "wanted" | null>(null);
 export const theme = remembered<"auto" | "light" | "dark">("localStorage", "theme", "auto");
 
 /** As in `style/shell.css`, below this width a panel covers the document. */

@@ -42,14 +42,12 @@ pub fn offers(answer: &Answer) -> Vec<Offer> {
     });
     let definitions: Vec<_> = definitions.collect();
     let end = question.span.range().end;
+    let rest = text[end..].split(['\r', '\n']).next().unwrap_or_default();
     let script = Script {
         text,
         above: &definitions[..asked],
         below: &definitions[asked + 1..],
-        end: text[end..]
-            .find(['\r', '\n'])
-            .filter(|&rest| !text[end..end + rest].contains(';'))
-            .map_or(end, |rest| end + rest),
+        end: if rest.trim_start().starts_with('#') { end + rest.len() } else { end },
     };
     let offer = |(row, offer): (usize, &crate::answer::Offer)| {
         let edits = if offer.values[0].is_new { script.adding(&offer.values) } else { script.changing(&offer.values) };

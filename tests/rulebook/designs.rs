@@ -9,7 +9,7 @@ fn duel(on: &str, rows: &str) -> String {
 
 #[test]
 fn a_stale_lookup_gets_new_ranges_under_its_own_header() {
-    let right = "| 1–7   | win    |\n| 8–9   | draw   |\n| 10–20 | loss   |\n";
+    let right = "|   1–7 | win    |\n|   8–9 | draw   |\n| 10–20 | loss   |\n";
     assert_mends(&duel("d20", "| 8 or less | win |\n| 9 | draw |\n| 10+ | loss |\n"), &duel("d20", right));
 }
 

@@ -15,7 +15,7 @@ pub(super) type Slot = usize;
 /// The values of the local names, by slot.
 pub(super) type Frame = [Value];
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Node {
     pub form: Form,
     pub span: Span,
@@ -31,7 +31,7 @@ impl Node {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 // A plain tag is quicker to branch on than one packed into a field.
 #[repr(u8)]
 pub(super) enum Form {
@@ -87,7 +87,7 @@ impl GlobalName {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct WhatIf {
     /// In case the author comes to define a `what_if` of their own.
     pub callee: Node,
@@ -105,7 +105,7 @@ pub(super) struct WhatIf {
 }
 
 /// How a call of `tune` or `levers` is written.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Trial {
     pub figures: String,
     /// Each figure, if they are a written list.
@@ -121,13 +121,13 @@ pub(super) struct Suppositions {
     pub values: Arc<[(Place, Value)]>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum Piece {
     Literal(String),
     Value(Node, Option<Format>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Invocation {
     pub callee: Node,
     pub args: Vec<Node>,
@@ -139,7 +139,7 @@ pub(super) struct Invocation {
     pub choice: Option<Box<ChoiceCall>>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Binding {
     pub slot: Slot,
     pub value: Node,
@@ -161,7 +161,7 @@ pub(super) enum Throwing {
 }
 
 /// A comprehension, or `find` if there is no item.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Loop {
     pub binders: Vec<(Slot, Name, Node)>,
     pub filter: Option<Node>,
@@ -169,7 +169,7 @@ pub(super) struct Loop {
 }
 
 /// A rule, a function, or the rest of an expression after a throw.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Routine {
     /// Distinct within a session.
     pub number: i64,

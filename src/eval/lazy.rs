@@ -30,7 +30,7 @@ impl Node {
             Form::Shortcut(shortcut) => shortcut.ordinary.run_lazily(frame, cx),
             Form::Binary(op, sides) => {
                 let (a, b) = (sides[0].run_lazily(frame, cx)?, sides[1].run_lazily(frame, cx)?);
-                match linear(*op, &a, &b) {
+                match linear(*op, &a, &b).or_else(|| ReadingSum::graded(*op, &a, &b)) {
                     Some(sum) => Ok(sum.value()),
                     None => op.apply(a.settled(cx)?, b.settled(cx)?, span, cx),
                 }
@@ -72,7 +72,7 @@ impl Node {
                 if value.has_dice() || matches!(throwing, Throwing::Truth | Throwing::Plain) {
                     value = value.settled(cx)?;
                 }
-                let (value, waits) = run::prepare(value, *throwing, then, thrown.span, cx)?;
+                let (value, waits) = run::prepare(value, *throwing, then.number, thrown.span, cx)?;
                 if waits {
                     // A sum that is asked now lets its pools go, and the paths after it can merge.
                     for (slot, _) in &then.captured {
@@ -207,6 +207,15 @@ fn held_back(builtin: &str, args: &[Value], cx: &mut Context) -> Result<Option<V
         ("sum", _, [list @ Value::List(_)]) if list.is_open() => {
             list.parts().try_fold(ReadingSum::default(), |sum, item| sum.plus(1, ReadingSum::of(item)?))
         }
+        ("any" | "all", _, [all @ Value::List(list)])
+            if all.is_open()
+                && let Some(held) = ReadingSum::counting(&list.items) =>
+        {
+            let held = held.value().settled(cx)?;
+            let (none, every) = (held == Value::Int(0), held == Value::count(list.items.len()));
+            return Ok(Some(Value::Truth(if builtin == "any" { !none } else { every })));
+        }
+        ("max" | "min", _, [a, b]) => ReadingSum::graded(if builtin == "max" { Op::Max } else { Op::Min }, a, b),
         ("len", _, [Value::List(list)]) => return Ok(Some(Value::count(list.items.len()))),
         ("len", _, [_]) => match list {
             Some(Deferred::List(part, Question::Dice)) => ReadingSum::asking(part, Question::Size),

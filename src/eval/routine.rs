@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::builtins::{arguments, no_such_argument};
 use super::code::{Form, Frame, Routine, Slot};
+use super::machine::WordMachine;
 use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::model::formula::{Locals, StraightLine, int};
-use crate::model::{Closure, Code, Context, Fingerprint, Key, Meta, Name, Value};
+use crate::model::{Closure, Code, Context, Fingerprint, Key, Machine, Meta, Name, Value};
 
 const MOST_CALLS: usize = 20_000;
 /// Shallower calls are not checked for repeats, which keeps ordinary ones cheap.
@@ -128,8 +129,8 @@ impl Routine {
     /// A top-level call, which is remembered if it was costly, and refused if it needs its own result.
     fn run_named(&self, name: Name, args: &[Value], names: &[Name], span: Span, cx: &mut Context) -> Result<Value> {
         let key = LazyCell::new(|| Key::of_call(Meta::new(self.id.then_all(names.iter().map(|name| name.id()))), args));
-        if !(cx.calls.is_empty() && cx.recent_states.is_empty())
-            && let Some((value, accuracy)) = cx.recent_states.get(&key).or_else(|| cx.calls.get(&key))
+        if !cx.calls.is_empty()
+            && let Some((value, accuracy)) = cx.calls.get(&key)
         {
             cx.accuracy.include(*accuracy);
             return Ok(value.clone());
@@ -148,15 +149,8 @@ impl Routine {
         }
         deep.inspect(|key| _ = cx.deep_calls.remove(key));
         let cost = cx.budget.spent() - start;
-        match &result {
-            _ if !cx.settings.caches => {}
-            Ok(value) if cost >= WORTH_REMEMBERING => {
-                cx.calls.insert(key.clone(), value.clone(), accuracy, 300 + 100 * value.meta().size as usize);
-            }
-            Ok(state) if cost >= WORTH_REMEMBERING / 6 && state.as_bind().is_some() => {
-                cx.recent_states.insert(key.clone(), state.clone(), accuracy);
-            }
-            _ => {}
+        if let (Ok(value), true) = (&result, cx.settings.caches && cost >= WORTH_REMEMBERING) {
+            cx.calls.insert(key.clone(), value.clone(), accuracy, 300 + 100 * value.meta().size as usize);
         }
         result
     }
@@ -202,6 +196,10 @@ impl Code for Routine {
         let (Form::Shortcut(shortcut), [_]) = (&self.body.form, &self.params[..]) else { return Ok(None) };
         cx.budget.spend(10 + 3 * shortcut.parts)?;
         Ok(shortcut.run(&Frameless { routine: self, captured, dice }, &cx.globals))
+    }
+
+    fn machine(&self, game: bool) -> Option<Box<dyn Machine>> {
+        Some(Box::new(WordMachine::new(game)))
     }
 
     fn straight_line(&self, captured: &[Value], cx: &mut Context) -> Option<StraightLine> {

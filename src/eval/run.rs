@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::code::{Form, Frame, GlobalName, Invocation, Node, Piece, Routine, Throwing};
+use super::code::{Form, Frame, GlobalName, Invocation, Node, Piece, Throwing};
 use super::{cell, forms};
 use crate::diagnostic::{Cause, Fault, Located, Result, Span};
 use crate::model::{Args, Context, Global, Kind, Native, Record, Roll, Value, faces, ops};
@@ -91,13 +91,10 @@ impl Node {
                     &binding.rest
                 }
                 Form::With(throwing, thrown, then) => {
-                    let (value, waits) = match (throwing, &thrown.form) {
-                        (Throwing::Hands, Form::Call(_) | Form::Native(..)) => thrown.prepare_roll(then, frame, cx)?,
-                        _ => match (throwing, thrown.run(frame, cx)?) {
-                            (Throwing::Truth, value @ Value::Truth(_))
-                            | (Throwing::Plain | Throwing::Hands, value @ Value::Int(_)) => (value, false),
-                            (_, value) => prepare(value, *throwing, then, thrown.span, cx)?,
-                        },
+                    let (value, waits) = match (throwing, thrown.run(frame, cx)?) {
+                        (Throwing::Truth, value @ Value::Truth(_))
+                        | (Throwing::Plain | Throwing::Hands, value @ Value::Int(_)) => (value, false),
+                        (_, value) => prepare(value, *throwing, then.number, thrown.span, cx)?,
                     };
                     if waits {
                         cx.budget.spend(100)?;
@@ -192,12 +189,12 @@ fn call_native(
     with_values(args, frame, cx, |args, cx| native.call(args, span, cx))
 }
 
-/// What is thrown, and whether it holds dice that `then` must wait for.
+/// What is thrown, and whether it holds dice that must be waited for. `site` tells one `roll` from another.
 #[inline]
 pub(super) fn prepare(
     value: Value,
     throwing: Throwing,
-    then: &Routine,
+    site: i64,
     span: Span,
     cx: &mut Context,
 ) -> Result<(Value, bool)> {
@@ -205,7 +202,7 @@ pub(super) fn prepare(
         Throwing::Truth => value.totalled(cx).at(span)?.thrown(span),
         Throwing::Plain => value.totalled(cx).at(span)?,
         Throwing::Outcome => value,
-        Throwing::Hands => forms::as_hands(value, then.number, span, cx).at(span)?,
+        Throwing::Hands => forms::as_hands(value, site, span, cx).at(span)?,
     };
     let waits = if throwing == Throwing::Outcome { matches!(value, Value::Roll(_)) } else { value.has_dice() };
     Ok((value, waits))

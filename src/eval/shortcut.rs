@@ -11,7 +11,7 @@ use crate::model::{Global, Keep, Op, Value};
 const MOST_PARTS: u64 = 60;
 
 /// An expression with both ways to work it out.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Shortcut {
     formula: Formula,
     gives: Gives,

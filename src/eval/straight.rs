@@ -20,7 +20,10 @@ impl Routine {
                 }
                 Form::With(Throwing::Hands, thrown, then) if thrown.reads_only_below(param.slot) => {
                     let value = thrown.run(&mut frame, cx).ok()?;
-                    later.push((then.params[0].slot, prepare(value, Throwing::Hands, then, thrown.span, cx).ok()?.0));
+                    later.push((
+                        then.params[0].slot,
+                        prepare(value, Throwing::Hands, then.number, thrown.span, cx).ok()?.0,
+                    ));
                     node = &then.body;
                 }
                 _ => return None,

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::last_test::LastTest;
-use super::recent::RecentStates;
 use super::{Accuracy, Closure, Detail, Fingerprint, Key, Reading, Value, View};
 use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::prob::{Budget, Dist, Exact, Lookup, OrderedMap, Wide};
@@ -122,7 +121,6 @@ pub(crate) struct Context {
     pub globals: Arc<Vec<Option<Global>>>,
     /// The results of costly calls.
     pub calls: Cache<Value>,
-    pub recent_states: RecentStates,
     pub last_test: Option<LastTest>,
     /// The calls in progress, beyond a depth at which it is worth looking for a repeat.
     pub deep_calls: Lookup<Key, ()>,
@@ -160,7 +158,6 @@ impl Context {
             accuracy: Accuracy::default(),
             globals,
             calls: Cache::default(),
-            recent_states: RecentStates::default(),
             last_test: None,
             deep_calls: Lookup::default(),
             call_depth: 0,
@@ -229,7 +226,6 @@ impl Context {
 
     fn forget_results(&mut self) {
         self.calls.clear();
-        self.recent_states.clear();
         self.last_test = None;
         self.exact.lasting.clear();
         self.float.lasting.clear();

@@ -85,7 +85,6 @@ pub(crate) enum Tag {
     NoParts,
     Call,
     CallOnIntegers,
-    Thrown,
     Layout,
     Unknown,
     // Best play.

@@ -215,11 +215,6 @@ impl Closure {
         matches!(&self.body, Body::Script(code) if code.ignores(place))
     }
 
-    #[inline]
-    pub fn meta(&self) -> Meta {
-        self.meta
-    }
-
     /// The user's code and what it has captured, unless it is an operation of ours.
     #[inline]
     pub fn script(&self) -> Option<(&dyn Code, &[Value])> {

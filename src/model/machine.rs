@@ -1,6 +1,6 @@
 //! How the explorer and a rule's rewritten code work together, so that neither imports the other.
 
-use super::{Context, Name, Value};
+use super::{Context, Name, Roll, Value};
 use crate::diagnostic::Result;
 use crate::prob::Fan;
 use crate::prob::game::{State, Step};
@@ -27,6 +27,12 @@ pub(crate) trait Machine {
 
     /// Visits what a state holds under the author's names.
     fn names(&mut self, place: u32, visit: &mut dyn FnMut(Name, &Value));
+
+    /// The last [`super::Kind::Choice`] in the fan of a state just expanded, and all that the rest of the rule reads
+    /// there, each under the name or the sum by which it does.
+    fn decision(&mut self, _place: u32, _guide: &mut dyn Guide) -> Option<(Roll, Vec<(Name, Value)>)> {
+        None
+    }
 }
 
 /// The explorer, as a machine sees it.

@@ -27,7 +27,6 @@ mod pick;
 mod pool;
 mod question;
 mod reading;
-mod recent;
 mod record;
 mod roll;
 mod tactic;

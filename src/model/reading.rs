@@ -28,6 +28,9 @@ pub(crate) enum Reading {
         start: Value,
         step: Value,
     },
+    /// What is made of the number of dice that show one face, by that number. It is 0 for none. A sweep adds such
+    /// grades up as it passes each face, and so need not remember the counts.
+    Graded(Selection, Value, Arc<[i64]>),
     /// Whole multiples of readings that give whole numbers.
     Sum(Vec<(i64, Reading)>),
 }
@@ -69,6 +72,10 @@ impl Reading {
             Self::Fold { faces, start, step, .. } => {
                 Fingerprint::of(Tag::FoldReading, ()).then(faces.id()).then(start.id()).then(step.id())
             }
+            Self::Graded(_, face, grades) => {
+                let grades = grades.iter().map(|grade| Value::Int(*grade).id());
+                Fingerprint::of(Tag::Reading, ()).then(Question::Count(face.clone()).meta().id).then_all(grades)
+            }
             Self::Sum(terms) => {
                 let terms = terms.iter().map(|(times, term)| Value::Int(*times).id().then(term.id()));
                 return Fingerprint::of(Tag::SumReading, ()).then_all(terms);
@@ -79,7 +86,7 @@ impl Reading {
 
     pub fn selections(&self) -> &[Selection] {
         match self {
-            Self::One(dice, _) => std::slice::from_ref(dice),
+            Self::One(dice, _) | Self::Graded(dice, ..) => std::slice::from_ref(dice),
             Self::Pairs(both, _) => both,
             Self::Fold { of, .. } => of,
             Self::Sum(_) => &[],

@@ -125,10 +125,6 @@ impl Roll {
         Value::Roll(Self(Arc::new(Node { kind, span, calls: [None; 2], meta, _counted: Counted::new() })))
     }
 
-    pub(super) fn is_shared(&self) -> bool {
-        Arc::strong_count(&self.0) > 1
-    }
-
     /// Notes a call that gave this roll, unless the roll is shared with other uses.
     #[inline]
     pub fn returned_by(&mut self, call: Span) {

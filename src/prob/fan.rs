@@ -29,10 +29,6 @@ impl Fan {
         self.open.clear();
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.parts.is_empty()
-    }
-
     /// Starts a part. Hand the result to [`Self::close`].
     #[inline]
     pub fn begin(&self) -> usize {
@@ -66,6 +62,11 @@ impl Fan {
             let start = place.checked_sub(1).map_or(0, |before| self.parts[before].1);
             (self.parts[place].0, &self.targets[start as usize..self.parts[place].1 as usize])
         })
+    }
+
+    /// Leads each edge to a state that is `merged` to `one` instead.
+    pub fn merge(&mut self, merged: &[bool], one: State) {
+        self.targets.iter_mut().filter(|to| merged.get(**to as usize) == Some(&true)).for_each(|to| *to = one);
     }
 
     /// Of all its parts.

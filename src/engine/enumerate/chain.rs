@@ -34,6 +34,8 @@ pub(super) struct Explored<'e, 'a, W> {
     /// Whether they are still to be expanded, as they are needed.
     unfinished: bool,
     order: Option<Order>,
+    /// By state, while it is only asked how much is unexplored: the ends, which then count as one.
+    merged: Vec<bool>,
 }
 
 /// Lists what the states throw.
@@ -58,8 +60,16 @@ impl<'e, 'a, W: Measure> Explored<'e, 'a, W> {
         explorer.spare(LOST as usize + 1);
         let (odds, shares, words, ends, adds, uncertainty) = Default::default();
         let lister = Lister { engine, start, odds, shares, words, ends, adds, uncertainty };
-        let mut this =
-            Self { explorer, lister, fans: Fans::default(), next: 0, cut: false, unfinished: false, order: None };
+        let mut this = Self {
+            explorer,
+            lister,
+            fans: Fans::default(),
+            next: 0,
+            cut: false,
+            unfinished: false,
+            order: None,
+            merged: Vec::new(),
+        };
         let (mut fan, mut next_look) = (Fan::default(), 16_384);
         while this.next < this.explorer.len() && !this.cut && !this.unfinished {
             let expanded = this.expand(this.next as State, &mut fan);
@@ -118,9 +128,13 @@ impl<'e, 'a, W: Measure> Explored<'e, 'a, W> {
     }
 
     fn unexplored_chance(&mut self) -> Result<f64> {
+        self.merged.resize(self.next + 1, false);
+        self.lister.ends.keys().for_each(|&end| self.merged[end as usize] = true);
         let order = Order::of(self)?;
         self.lister.fill_shares()?;
-        let Some(ends) = forward::ends(self, &order, false)? else { return Ok(1.0) };
+        let ends = forward::ends(self, &order, false)?;
+        self.merged.clear();
+        let Some(ends) = ends else { return Ok(1.0) };
         let open = ends.iter().filter(|(end, ..)| *end != LOST && self.end(*end).is_none());
         Ok(open.map(|(.., weight)| weight.to_f64()).sum())
     }
@@ -209,6 +223,9 @@ impl<W: Measure> Steps for Explored<'_, '_, W> {
         if !self.fans.fetch(state, fan) && self.unfinished {
             self.expand(state, fan)?;
             self.lister.fill_shares()?;
+        }
+        if !self.merged.is_empty() {
+            fan.merge(&self.merged, LOST);
         }
         Ok(!fan.targets().is_empty() || matches!(fan.parts().next(), Some((Step::Throw(_), _))))
     }

@@ -15,7 +15,9 @@ use super::swept_readings::Answers;
 use super::{Enumerator, Shared};
 use crate::diagnostic::{Cause, Result};
 use crate::engine::chances::{Measure, Outcomes};
-use crate::model::{Accuracy, Fingerprint, Key, Kind, Known, Origin, Question, Reading, Roll, Tag, Value};
+use crate::model::{
+    Accuracy, Fingerprint, Key, Kind, Known, Origin, Pool, Question, Reading, Roll, Selection, Tag, Value,
+};
 use crate::prob::{Dist, OrderedMap, OrderedSet, Uncertainty, limits};
 
 const MOST_READINGS: usize = 64;
@@ -201,6 +203,25 @@ impl<W: Measure> Enumerator<'_, W> {
         let earlier = throw.readings.iter().zip(&throw.answers).filter(|(earlier, _)| earlier.pools() & pools != 0);
         let (mut readings, known): (Vec<_>, Vec<_>) =
             earlier.map(|(reading, known)| (reading.clone(), known.clone())).unzip();
+        if let Some(left) = cards_left(&reading, &readings, &known, sources) {
+            let card = self.dist(&left)?;
+            throw.readings.push(reading);
+            for (face, ways) in card.iter() {
+                let drawn = Group { pools, ways: ways.clone(), total: card.total.clone() };
+                let both = |all: Group<W>, more: &Group<W>| Group {
+                    pools,
+                    ways: all.ways.times(&more.ways),
+                    total: all.total.times(&more.total),
+                };
+                throw.answers.push((id, face.clone()));
+                groups.push(joined.iter().fold(drawn, both));
+                self.walk(start, throw, &groups, branches)?;
+                groups.pop();
+                throw.answers.pop();
+            }
+            throw.readings.pop();
+            return Ok(());
+        }
         readings.push(reading.clone());
 
         let read = sources.iter().enumerate().filter(|(number, _)| pools >> number & 1 == 1);
@@ -300,6 +321,30 @@ impl<W: Measure> Enumerator<'_, W> {
         let doubtful = kept + uncertainty.lost < 0.999 && (uncertainty.noise > 0.0 || uncertainty.lost > 1e-4 * kept);
         Ok((!outcomes.is_empty() && !doubtful).then_some(Dist { outcomes, weights, total, uncertainty }))
     }
+}
+
+/// One card from what is left of a deck, where that is what a reading turns up, and all that the `earlier` readings of
+/// that deck have done is turn up others. So a card that is never looked at is never dealt.
+fn cards_left(
+    reading: &Reading,
+    earlier: &[Reading],
+    known: &[(Fingerprint, Value)],
+    sources: &[Source],
+) -> Option<Value> {
+    let deck = |reading: &Reading| {
+        let Reading::One(Selection::Thrown(hand), Question::Total) = reading else { return None };
+        let source = &sources[*hand as usize];
+        let Some(Kind::Pool(Pool::Deal { cards, count: 1 })) = source.pool.kind() else { return None };
+        Some((source.deck?, cards))
+    };
+    let (own, cards) = deck(reading)?;
+    let mut cards = cards.iter().all(|card| matches!(card, Value::Int(_) | Value::Text(_))).then(|| cards.clone())?;
+    for (reading, (_, turned)) in earlier.iter().zip(known) {
+        deck(reading).filter(|(other, _)| *other == own)?;
+        let place = cards.iter().position(|card| card == turned)?;
+        cards.remove(place);
+    }
+    Some(Pool::Deal { cards, count: 1 }.value(Default::default()))
 }
 
 impl<W> OpenThrow<W> {

@@ -27,6 +27,8 @@ pub(super) struct Tally {
     pub dice: Vec<(usize, Vec<i64>)>,
     /// Places in [`Readers::pairings`], with what a win, a draw and a loss add.
     pub pairs: Vec<(usize, [i64; 3])>,
+    /// Selectors, each with a face, and with what each number of their dice adds there.
+    pub grades: Vec<(usize, usize, Vec<i64>)>,
 }
 
 pub(super) struct Pairing {
@@ -103,7 +105,9 @@ impl<'a, W: Measure> Readers<'a, W> {
                     Verdict::ALL.map(|only| self.tally(&Reading::Pairs(sides.clone(), Some(only)), cx));
                 return Ok(Reader::Pairs([win?, draw?, loss?]));
             }
-            Reading::Pairs(..) | Reading::Sum(_) => return self.tally(reading, cx).map(Reader::Tally),
+            Reading::Pairs(..) | Reading::Graded(..) | Reading::Sum(_) => {
+                return self.tally(reading, cx).map(Reader::Tally);
+            }
             Reading::Fold { of, faces, start, step } => {
                 let Value::Function(step) = step else { unreachable!("a fold's step is a function") };
                 let pools = of.iter().map(|dice| self.selectors.read(dice, cx)).collect::<Result<_>>()?;
@@ -171,6 +175,11 @@ impl<'a, W: Measure> Readers<'a, W> {
                 let scores = Verdict::ALL.map(|verdict| if Some(verdict) == *only { times } else { 0 });
                 tally.pairs.push((self.pairing(sides, cx)?, scores));
             }
+            Reading::Graded(dice, wanted, grades) => {
+                let (selector, grades) = (self.selectors.read(dice, cx)?, grades.iter().map(|grade| times * grade));
+                let face = self.selectors.faces.iter().position(|face| face == wanted);
+                tally.grades.extend(face.map(|face| (selector, face, grades.collect())));
+            }
             Reading::Fold { .. } => unreachable!("a fold is never a term"),
         }
         Ok(())
@@ -209,8 +218,10 @@ impl<'a, W: Measure> Readers<'a, W> {
             let dice = tally.dice.iter().map(|(selector, scores)| (scores[face], i64::from(shown[*selector])));
             let pairs = tally.pairs.iter().flat_map(|(pairing, scores)| scores.iter().copied().zip(verdicts[*pairing]));
             let add = |sum: i64, (score, count): (i64, i64)| sum.checked_add(score.checked_mul(count)?);
+            let graded = tally.grades.iter().filter(|(_, own, _)| *own == face);
+            let grades = graded.map(|(selector, _, grades)| (grades[shown[*selector] as usize], 1));
             registers[tally.register] =
-                dice.chain(pairs).try_fold(registers[tally.register], add).ok_or_else(overflow)?;
+                dice.chain(pairs).chain(grades).try_fold(registers[tally.register], add).ok_or_else(overflow)?;
         }
         let faces = &self.selectors.faces;
         for reader in &self.readers {

@@ -89,7 +89,8 @@ fn steps<W: Measure>(readers: &Readers<W>) -> (Vec<usize>, Vec<usize>) {
     let by_rank = selectors.go_by_rank();
     for face in faces {
         let scores = readers.tallies.iter().flat_map(|tally| &tally.dice).map(|(_, scores)| scores[face]);
-        let kind: Vec<i64> = scores.chain(selectors.traits(face)).collect();
+        let graded = readers.tallies.iter().flat_map(|tally| &tally.grades).map(|(_, own, _)| i64::from(*own == face));
+        let kind: Vec<i64> = scores.chain(graded).chain(selectors.traits(face)).collect();
         // Where the order of the dice matters, only neighbours can go together.
         if by_rank && kinds.last() != Some(&kind) {
             kinds.clear();
@@ -109,7 +110,8 @@ fn reach<W: Measure>(tally: &Tally, readers: &Readers<W>) -> Option<u32> {
     let part = |(selector, step): (usize, u64)| {
         (step <= WIDEST_STEP).then(|| step * u64::from(readers.selectors.all[selector].most))
     };
-    dice.chain(pairs).map(part).sum::<Option<u64>>().filter(|reach| *reach <= LONGEST_ROW).map(|reach| reach as u32)
+    let reach = dice.chain(pairs).map(part).sum::<Option<u64>>();
+    reach.filter(|reach| *reach <= LONGEST_ROW && tally.grades.is_empty()).map(|reach| reach as u32)
 }
 
 /// One for each combination of guesses.

@@ -57,6 +57,8 @@ pub(super) enum Manner {
     /// It has no choices, and a rolled pool that it ends in gives its total. Rolls are counted against their limit.
     Chain(LiveRolls),
     Game,
+    /// One that is known to be worth rewriting.
+    LargeGame,
     /// A game whose every throw and choice is to be shown as it is written.
     ShownGame,
 }
@@ -100,6 +102,13 @@ impl Explorer {
         } else if let Some((.., then)) = self.waiting(state).and_then(Value::as_bind) {
             then.names(&mut |name, value| visit(name, value));
         }
+    }
+
+    /// As [`Machine::decision`], for a state of the machine's own that nothing waits for.
+    pub fn decision(&mut self, state: State, purpose: &mut dyn Purpose) -> Option<(Roll, Vec<(Name, Value)>)> {
+        let Node::Machine(place) = self.states.nodes[state as usize] else { return None };
+        let is_whole = self.states.has_no_rests();
+        self.machine.as_mut().filter(|_| is_whole)?.decision(place, &mut Tour { states: &mut self.states, purpose })
     }
 
     /// Promises, if it can, that a state just expanded can be expanded again, so that its fan need not be kept.
@@ -184,14 +193,13 @@ impl Explorer {
         let is_mark = Mark::of(value).is_some();
         let Some((code, _)) = (if is_mark { Phase::first_code(then) } else { then.script() }) else { return Ok(None) };
         let cx = purpose.cx();
-        if self.machine.is_none()
-            && cx.settings.caches
-            && (is_mark || (state > 2 && cx.budget.spent() - self.began > WORTH_REWRITING))
-        {
+        if self.machine.is_none() && cx.settings.caches {
+            let is_large = is_mark || (state > 2 && cx.budget.spent() - self.began > WORTH_REWRITING);
             self.machine = match self.states.manner {
-                Manner::Chain(_) => code.machine(false),
-                Manner::Game => code.machine(true),
-                Manner::ShownGame => None,
+                Manner::Chain(_) if is_large => code.machine(false),
+                Manner::Game if is_large => code.machine(true),
+                Manner::LargeGame => code.machine(true),
+                _ => None,
             };
         }
         let Some(machine) = &mut self.machine else { return Ok(None) };

@@ -61,6 +61,10 @@ impl States {
         self.rests.insert_full(id(rest), rest.clone()).0 as u32
     }
 
+    pub fn has_no_rests(&self) -> bool {
+        self.rests.values().all(Option::is_none)
+    }
+
     pub fn rest(&self, number: u32) -> Rest {
         self.rests[number as usize].clone()
     }

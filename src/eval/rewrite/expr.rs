@@ -1,0 +1,284 @@
+//! The tree that the passes work on, and what they ask of it.
+
+use std::sync::Arc;
+
+use super::operation::Operation;
+use crate::diagnostic::Span;
+use crate::eval::code::Throwing;
+use crate::model::{Closure, Kind, Name, Op, Value};
+
+#[derive(Clone, Debug)]
+pub(in crate::eval) struct Expr {
+    pub form: Form,
+    pub parts: Vec<Expr>,
+    pub span: Span,
+}
+
+/// Each with its parts. Those from [`Self::Call`] on stand only where their value is that of the whole rule.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::eval) enum Form {
+    Constant(Value),
+    Var(Var),
+    /// On its arguments.
+    Apply(Operation),
+    /// The value, and the rest. If it is `certain`, a roll in it is a mistake.
+    Let {
+        var: Var,
+        certain: bool,
+    },
+    /// What is thrown, and the rest. `site` tells one `roll` from another.
+    Throw {
+        var: Var,
+        throwing: Throwing,
+        site: i64,
+    },
+    /// A condition that is not known to hold dice, and two branches.
+    If,
+    /// The items, a filter, and what is made of each. With `find` it gives the first of those.
+    Loop {
+        var: Var,
+        find: bool,
+    },
+    /// With an argument for each parameter.
+    Call(Arc<Closure>),
+    /// An amount, and the rest of a rule that adds it.
+    Add,
+    /// What the [site](super::Sites) with this number holds, and then its code.
+    Mark(usize),
+    /// The same with no code: the state that is about to throw there.
+    Wait(usize),
+    /// A roll of lists, and then the ways on. A list has the number of one, and then the values of its variables.
+    Exits(Vec<Vec<Var>>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::eval) struct Var {
+    /// Distinct within a function, but for copies of the same code.
+    pub id: u32,
+    pub name: Option<Name>,
+    pub pool: Pool,
+}
+
+/// Whether a value is a pool, rolled or not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::eval) enum Pool {
+    No,
+    Perhaps,
+    Surely,
+}
+
+/// The dice that are plain to see in an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Dice {
+    None,
+    Plain,
+    /// They may come with a choice.
+    Any,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::eval) struct Function {
+    /// Each with whether a roll in it is a mistake.
+    pub params: Vec<(Var, bool)>,
+    pub body: Expr,
+    /// How many variables are numbered.
+    pub vars: u32,
+}
+
+impl PartialEq for Expr {
+    fn eq(&self, other: &Self) -> bool {
+        self.form == other.form && self.parts == other.parts
+    }
+}
+
+impl PartialEq for Var {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl Var {
+    /// The next of those that `count` numbers.
+    pub(super) fn new(count: &mut u32, name: Option<Name>, pool: Pool) -> Self {
+        *count += 1;
+        Self { id: *count, name, pool }
+    }
+
+    /// For a function that has no others.
+    pub fn numbered(id: u32) -> Self {
+        Self { id, name: None, pool: Pool::No }
+    }
+
+    pub fn at(self, span: Span) -> Expr {
+        Expr::new(Form::Var(self), [], span)
+    }
+}
+
+impl Expr {
+    pub fn new(form: Form, parts: impl Into<Vec<Self>>, span: Span) -> Self {
+        Self { form, parts: parts.into(), span }
+    }
+
+    pub(super) fn constant(value: Value, span: Span) -> Self {
+        Self::new(Form::Constant(value), [], span)
+    }
+
+    pub fn apply(operation: Operation, args: impl Into<Vec<Self>>, span: Span) -> Self {
+        Self::new(Form::Apply(operation), args, span)
+    }
+
+    /// Takes out a part, to be put back changed.
+    pub(super) fn take(&mut self, place: usize) -> Self {
+        std::mem::replace(&mut self.parts[place], Self::constant(Value::Nothing, self.span))
+    }
+
+    pub fn size(&self) -> usize {
+        1 + self.parts.iter().map(Self::size).sum::<usize>()
+    }
+
+    /// The variable that it binds for all its parts but the first.
+    pub fn binder(&self) -> Option<Var> {
+        match self.form {
+            Form::Let { var, .. } | Form::Throw { var, .. } | Form::Loop { var, .. } => Some(var),
+            _ => None,
+        }
+    }
+
+    /// The parts that are run. What a mark holds is read only if the rule waits there.
+    pub(super) fn run_parts(&self) -> &[Self] {
+        &self.parts[if let Form::Mark(_) = self.form { self.parts.len() - 1 } else { 0 }..]
+    }
+
+    pub(super) fn reads(&self, vars: &[Var]) -> bool {
+        match &self.form {
+            Form::Var(var) => vars.contains(var),
+            _ => self.run_parts().iter().any(|part| part.reads(vars)),
+        }
+    }
+
+    /// The variables that it reads and does not bind, in the order of their first use.
+    pub fn free(&self) -> Vec<Var> {
+        fn gather(expr: &Expr, bound: &mut Vec<Var>, free: &mut Vec<Var>) {
+            if let Form::Var(var) = expr.form {
+                free.extend((!bound.contains(&var) && !free.contains(&var)).then_some(var));
+            }
+            let outer = bound.len();
+            for (place, part) in expr.parts.iter().enumerate() {
+                bound.extend(expr.binder().filter(|_| place == 1));
+                gather(part, bound, free);
+            }
+            bound.truncate(outer);
+        }
+        let mut free = Vec::new();
+        gather(self, &mut Vec::new(), &mut free);
+        free
+    }
+
+    pub(super) fn dice(&self) -> Dice {
+        let parts = || self.run_parts().iter().map(Self::dice).max().unwrap_or(Dice::None);
+        match &self.form {
+            Form::Constant(Value::Roll(roll)) if roll.meta.contents.steps => Dice::Any,
+            Form::Constant(Value::Roll(_)) => Dice::Plain,
+            Form::Apply(operation) => operation.dice(parts()),
+            Form::Throw { .. } if self.throws_a_target() => parts().max(Dice::Plain),
+            _ => parts(),
+        }
+    }
+
+    fn throws_a_target(&self) -> bool {
+        matches!(self.form, Form::Throw { throwing: Throwing::Truth | Throwing::Hands, .. })
+            && self.parts[0].is_target()
+    }
+
+    /// Whether it is a throw that is plain to see.
+    pub(super) fn throws(&self) -> bool {
+        matches!(self.form, Form::Throw { .. }) && (self.throws_a_target() || self.parts[0].dice() != Dice::None)
+    }
+
+    pub(super) fn is_target(&self) -> bool {
+        match &self.form {
+            Form::Constant(value) => matches!(value, Value::Target(_)),
+            Form::Apply(operation) if operation.is(&crate::eval::forms::TRUTH) => self.parts[0].is_target(),
+            Form::Apply(operation) => operation.gives_target(),
+            _ => false,
+        }
+    }
+
+    pub(super) fn pool(&self) -> Pool {
+        match &self.form {
+            Form::Constant(value) => Pool::of(value),
+            Form::Var(var) => var.pool,
+            Form::Apply(operation) => operation.pool(&self.parts),
+            Form::Let { .. } | Form::Throw { .. } => self.parts[1].pool(),
+            Form::If if self.parts[1].pool() == self.parts[2].pool() => self.parts[1].pool(),
+            Form::Loop { .. } if self.parts[2].pool() == Pool::No => Pool::No,
+            _ => Pool::Perhaps,
+        }
+    }
+
+    /// Whether a rolled pool at this place among its parts gives only its total.
+    pub(super) fn totals(&self, place: usize) -> bool {
+        match &self.form {
+            Form::Apply(operation) => operation.totals(place),
+            Form::Throw { throwing, .. } => place == 0 && matches!(throwing, Throwing::Truth | Throwing::Plain),
+            Form::If | Form::Add => place == 0,
+            _ => false,
+        }
+    }
+
+    /// Whether that holds for the items too, of a list that is written there.
+    pub(super) fn totals_items(&self) -> bool {
+        matches!(self.form, Form::Apply(Operation::BuiltIn("sum" | "min" | "max", _)))
+            && matches!(&self.parts[..], [Self { form: Form::Apply(Operation::List), .. }])
+    }
+
+    /// Whether it takes little work and throws nothing, so that it may be worked out before it is needed.
+    pub(super) fn is_cheap(&self) -> bool {
+        let own = match &self.form {
+            Form::Constant(value) => !matches!(value, Value::Roll(_)),
+            Form::Var(_) | Form::If | Form::Let { .. } => true,
+            Form::Throw { .. } => !self.throws_a_target(),
+            Form::Apply(operation) => operation.is_cheap(),
+            _ => false,
+        };
+        own && self.parts.iter().all(Self::is_cheap)
+    }
+
+    /// Whether its parts pass into its value one for one, so that it has as many values as the widest of them.
+    pub fn spreads(&self) -> bool {
+        match &self.form {
+            Form::Apply(Operation::Binary(op)) => !matches!(op, Op::Compare(_)),
+            Form::Apply(operation) => operation.holds_its_arguments() || self.totals_items(),
+            _ => false,
+        }
+    }
+
+    /// All that it reads of these variables: the largest cheap pieces that read nothing else.
+    pub fn pieces(&self, outer: &[Var], pieces: &mut Vec<Self>) {
+        if !self.reads(outer) {
+        } else if self.is_cheap() && self.free().iter().all(|var| outer.contains(var)) {
+            pieces.extend((!pieces.contains(self)).then(|| self.clone()));
+        } else {
+            self.run_parts().iter().for_each(|part| part.pieces(outer, pieces));
+        }
+    }
+
+    pub(super) fn is_wide(&self, wide: &[Self]) -> bool {
+        let carries = self.spreads()
+            && !matches!(self.form, Form::Apply(Operation::Binary(op)) if !matches!(op, Op::Add | Op::Subtract));
+        wide.contains(self) || (carries && self.parts.iter().any(|part| part.is_wide(wide)))
+    }
+}
+
+impl Pool {
+    /// Also of what a `roll` has made ready to throw.
+    pub(super) fn of(value: &Value) -> Self {
+        match value.kind() {
+            Some(Kind::Hands { pool, .. }) => Self::of(pool),
+            Some(Kind::Pool(crate::model::Pool::Deals { .. }) | Kind::Bind { .. }) => Self::Perhaps,
+            Some(_) if value.is_pool() => Self::Surely,
+            None if value.has_dice() || value.meta().contents.hands => Self::Perhaps,
+            _ => Self::No,
+        }
+    }
+}

@@ -1,0 +1,553 @@
+//! The first pass. Top-level names become their values, built-ins become operations, and helpers are inlined. A call that
+//! ends the rule stays a call, and each place where the rule may have to wait for dice is marked.
+//!
+//! ```text
+//! left(n, lost) = max(0, n - lost)
+//! { roll r = d6; go(left(a, r)) }     →     mark(a); roll r = d6; go(max(0, a - r))
+//! ```
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::expr::{Dice, Expr, Form, Function, Pool, Var};
+use super::operation::{FAIL, FITS, LEFT_OUT, Operation, TOTAL};
+use super::raise::routine;
+use super::sites::{Sites, slots_read};
+use crate::diagnostic::Span;
+use crate::eval::code::{self, Invocation, Loop, Node, Routine, Slot, Throwing};
+use crate::model::{Closure, Context, Fingerprint, Global, Name, Op, Value};
+use crate::number::Method;
+use crate::prob::OrderedSet;
+
+/// Past the first, no more helpers are inlined. Past the others, the code stays as it is written.
+const MOST_INLINED: usize = 1000;
+const MOST_NODES: usize = 3000;
+const MOST_DEPTH: usize = 150;
+/// Of dice that are written out again wherever their name is used.
+const MOST_REPEATED: usize = 40;
+/// The work that a top-level name is worth, before it is known to be needed.
+const LOOK: u64 = 200_000;
+
+pub(in crate::eval) struct Resolver<'a> {
+    sites: &'a mut Sites,
+    cx: &'a mut Context,
+    game: bool,
+    vars: u32,
+    nodes: usize,
+    depth: usize,
+    /// The variables in which a roll is a mistake.
+    certain: Vec<Var>,
+    /// The functions that are being inlined.
+    open: Vec<Fingerprint>,
+}
+
+/// What the slots of a routine stand for.
+#[derive(Clone)]
+struct Scope {
+    slots: Vec<Option<Expr>>,
+    names: Vec<Option<Name>>,
+    owner: Fingerprint,
+    frame: usize,
+}
+
+impl Scope {
+    fn new(owner: Fingerprint, frame: usize) -> Self {
+        Self { slots: Vec::new(), names: Vec::new(), owner, frame }
+    }
+
+    /// Slots are taken in order, so this ends the life of any later ones.
+    fn with(&self, slot: Slot, name: Option<Name>, value: Expr) -> Self {
+        let mut inner = self.clone();
+        inner.set(slot, name, value);
+        inner
+    }
+
+    fn set(&mut self, slot: Slot, name: Option<Name>, value: Expr) {
+        self.slots.resize(slot, None);
+        self.slots.push(Some(value));
+        self.names.resize(slot, None);
+        self.names.push(name);
+    }
+
+    fn get(&self, slot: Slot, span: Span) -> Option<Expr> {
+        self.slots.get(slot)?.clone().map(|value| if value.parts.is_empty() { Expr { span, ..value } } else { value })
+    }
+}
+
+impl Closure {
+    /// Its code and what it has captured, if it is the author's own.
+    pub(in crate::eval) fn routine(&self) -> Option<(&Routine, &[Value])> {
+        let (code, captured) = self.script()?;
+        Some(((code as &dyn Any).downcast_ref()?, captured))
+    }
+}
+
+impl Routine {
+    /// The slots of the parameters that are thrown before anything else is done.
+    pub(super) fn rolled_params(&self) -> Vec<Slot> {
+        let (mut slots, mut node) = (Vec::new(), self.body.ordinary());
+        while let code::Form::With(Throwing::Hands, thrown, then) = &node.form
+            && let code::Form::Local(slot) = thrown.form
+            && self.params.iter().any(|param| param.slot == slot)
+            && !then.captured.iter().any(|(captured, _)| *captured == slot)
+        {
+            slots.push(slot);
+            node = then.body.ordinary();
+        }
+        slots
+    }
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(sites: &'a mut Sites, game: bool, cx: &'a mut Context) -> Self {
+        Self { sites, cx, game, vars: 0, nodes: 0, depth: 0, certain: Vec::new(), open: Vec::new() }
+    }
+
+    /// The rest of a rule from a site on, as a function of what the site holds. None where it is too large.
+    pub fn site(mut self, number: usize) -> Option<Function> {
+        let site = self.sites.get(number).clone();
+        let (mut scope, mut params) = (Scope::new(site.owner, site.frame), Vec::new());
+        for &(slot, name) in &site.slots {
+            let param = self.var(name, Pool::Perhaps);
+            params.push(param);
+            scope.set(slot, name, param.at(site.node.span));
+        }
+        let body = match &site.node.form {
+            code::Form::With(throwing, thrown, then) if let Some(pool) = site.thrown => {
+                let source = scope.get(then.frame, thrown.span)?;
+                self.throw(*throwing, source, pool, then, &scope, true)?
+            }
+            _ => self.unmarked(&site.node, &scope, true)?,
+        };
+        self.finish(params, body)
+    }
+
+    pub fn function(mut self, function: &Closure) -> Option<Function> {
+        let (routine, captured) = function.routine()?;
+        let params: Vec<_> = routine.params.iter().map(|param| self.var(param.name, Pool::Perhaps)).collect();
+        let args = params.iter().map(|param| param.at(routine.body.span)).collect();
+        let body = self.inlined(routine, captured, args, true)?;
+        self.finish(params, body)
+    }
+
+    fn finish(self, params: Vec<Var>, body: Expr) -> Option<Function> {
+        // This pays for the later passes too.
+        self.cx.budget.spend(2000 + 500 * self.nodes as u64).ok()?;
+        let params = params.into_iter().map(|param| (param, self.certain.contains(&param))).collect();
+        Some(Function { params, body, vars: self.vars })
+    }
+
+    fn var(&mut self, name: Option<Name>, pool: Pool) -> Var {
+        Var::new(&mut self.vars, name, pool)
+    }
+
+    fn value(&mut self, node: &Node, scope: &Scope) -> Option<Expr> {
+        self.node(node, scope, false)
+    }
+
+    fn values(&mut self, nodes: &[Node], scope: &Scope) -> Option<Vec<Expr>> {
+        nodes.iter().map(|node| self.value(node, scope)).collect()
+    }
+
+    /// `last` says that its value is that of the whole rule.
+    fn node(&mut self, node: &Node, scope: &Scope, last: bool) -> Option<Expr> {
+        let node = node.ordinary();
+        let expr = self.unmarked(node, scope, last)?;
+        let may_wait = match node.form {
+            code::Form::With(..) => true,
+            code::Form::Let(_) | code::Form::Choose(..) | code::Form::Match(..) => false,
+            _ => !expr.parts.is_empty() && expr.dice() != Dice::None,
+        };
+        Some(if last && may_wait { self.marked(node, scope, expr) } else { expr })
+    }
+
+    fn marked(&mut self, node: &Node, scope: &Scope, expr: Expr) -> Expr {
+        if matches!(expr.form, Form::Mark(_) | Form::Constant(_) | Form::Var(_)) {
+            return expr;
+        }
+        let number = self.sites.at(node, scope.owner, scope.frame, &scope.names);
+        let held = self
+            .sites
+            .get(number)
+            .slots
+            .iter()
+            .map(|(slot, _)| scope.get(*slot, node.span).filter(|held| held.parts.is_empty()));
+        match held.collect::<Option<Vec<_>>>() {
+            Some(mut parts) => {
+                parts.push(expr);
+                Expr::new(Form::Mark(number), parts, node.span)
+            }
+            None => expr,
+        }
+    }
+
+    fn unmarked(&mut self, node: &Node, scope: &Scope, last: bool) -> Option<Expr> {
+        (self.nodes, self.depth) = (self.nodes + 1, self.depth + 1);
+        let fits = self.nodes <= MOST_NODES && self.depth <= MOST_DEPTH;
+        let expr = if fits { crate::stack::deeper(|| self.form(node.ordinary(), scope, last)) } else { None };
+        self.depth -= 1;
+        expr
+    }
+
+    fn form(&mut self, node: &Node, scope: &Scope, last: bool) -> Option<Expr> {
+        let span = node.span;
+        let (operation, args) = match &node.form {
+            code::Form::Constant(value) => return Some(Expr::constant(value.clone(), span)),
+            code::Form::Local(slot) => return scope.get(*slot, span),
+            code::Form::Global(_) | code::Form::Supposed(_) if let Some(value) = self.defined(node) => {
+                return Some(Expr::constant(value, span));
+            }
+            code::Form::Binary(op, sides) if last && let Some(sum) = self.running_total(*op, sides, scope, span) => {
+                return sum;
+            }
+            code::Form::Binary(op, sides) => (Operation::Binary(*op), self.values(&sides[..], scope)?),
+            code::Form::Versus(ties, sides) => (Operation::Versus(*ties), self.values(&sides[..], scope)?),
+            code::Form::Native(native, args) => (Operation::Native(native), self.values(args, scope)?),
+            code::Form::List(items) => (Operation::List, self.values(items, scope)?),
+            code::Form::Record(fields) => {
+                let values = fields.iter().map(|(_, field)| self.value(field, scope)).collect::<Option<_>>()?;
+                (Operation::Record(fields.iter().map(|(name, _)| *name).collect()), values)
+            }
+            code::Form::Field(of, name) => (Operation::Field(*name), vec![self.value(of, scope)?]),
+            code::Form::Call(call) => return self.call(node, call, scope, last),
+            code::Form::OrElse(slot, default) => {
+                let given = scope.get(*slot, span)?;
+                return match given.form {
+                    Form::Constant(Value::Nothing) => self.value(default, scope),
+                    Form::Var(_) => {
+                        let left_out = Expr::apply(Operation::Native(&LEFT_OUT), [given.clone()], span);
+                        Some(Expr::new(Form::If, [left_out, self.value(default, scope)?, given], span))
+                    }
+                    _ => Some(given),
+                };
+            }
+            code::Form::Let(binding) => {
+                let (value, name) =
+                    (self.value(&binding.value, scope)?, binding.guard.as_ref().map(|guard| guard.name));
+                return self.bind(value, name, binding.guard.is_some(), &mut |this, value| {
+                    this.node(&binding.rest, &scope.with(binding.slot, name, value), last)
+                });
+            }
+            code::Form::With(throwing, thrown, then) => return self.with(node, *throwing, thrown, then, scope, last),
+            code::Form::Choose(slot, branches) => {
+                let [yes, no] = [0, 1].map(|side| self.node(&branches[side], scope, last));
+                return Some(Expr::new(Form::If, [scope.get(*slot, span)?, yes?, no?], span));
+            }
+            code::Form::Match(slot, arms) => return self.arms(&scope.get(*slot, span)?, arms, scope, last),
+            _ => return self.written(node, scope),
+        };
+        Some(Expr::apply(operation, args, span))
+    }
+
+    /// The value of a top-level name, if it comes at once and rests on nothing inexact.
+    fn defined(&mut self, name: &Node) -> Option<Value> {
+        let (accuracy, outer) = (std::mem::take(&mut self.cx.accuracy), self.cx.budget.begin(LOOK, u64::MAX));
+        let value = name.run(&mut [], self.cx).ok().filter(|_| self.cx.accuracy.method == Method::Exact);
+        self.cx.budget.end(outer);
+        self.cx.accuracy = accuracy;
+        value
+    }
+
+    fn written(&mut self, node: &Node, scope: &Scope) -> Option<Expr> {
+        let slots = slots_read(node, scope.slots.len());
+        let args = slots.iter().map(|slot| scope.get(*slot, node.span)).collect::<Option<Vec<_>>>()?;
+        let code = routine(slots.iter().map(|slot| (*slot, scope.names[*slot])), Vec::new(), scope.frame, node.clone());
+        Some(Expr::apply(Operation::Written(Arc::new(code)), args, node.span))
+    }
+
+    /// Gives a value a name, unless it may as well be written out. Dice are, since each use throws them afresh.
+    fn bind(
+        &mut self,
+        value: Expr,
+        name: Option<Name>,
+        certain: bool,
+        rest: &mut dyn FnMut(&mut Self, Expr) -> Option<Expr>,
+    ) -> Option<Expr> {
+        let dice = value.dice();
+        if let (Form::Var(var), true) = (&value.form, certain) {
+            self.certain.push(*var);
+        }
+        let is_leaf = matches!(value.form, Form::Var(_) | Form::Constant(_));
+        if (is_leaf && dice == Dice::None) || (dice == Dice::Plain && !certain && value.size() <= MOST_REPEATED) {
+            return rest(self, value);
+        }
+        let (var, span) =
+            (self.var(name, if value.pool() == Pool::Surely { Pool::Surely } else { Pool::No }), value.span);
+        let rest = rest(self, var.at(span))?;
+        Some(Expr::new(Form::Let { var, certain: certain || self.certain.contains(&var) }, [value, rest], span))
+    }
+
+    fn with(
+        &mut self,
+        node: &Node,
+        throwing: Throwing,
+        thrown: &Node,
+        then: &Routine,
+        scope: &Scope,
+        last: bool,
+    ) -> Option<Expr> {
+        let (source, param, span) = (self.value(thrown, scope)?, &then.params[0], node.span);
+        let inner = |value: Expr| Scope { owner: then.id, ..scope.with(param.slot, param.name, value) };
+        let is_plain = source.dice() == Dice::None && !source.is_target();
+        match &then.body.form {
+            code::Form::Choose(..) if is_plain => return self.unmarked(&then.body, &inner(source), last),
+            code::Form::Loop(repeat) if repeat.binders.len() == 1 && is_plain => {
+                return self.repeat(repeat, source, &inner(Expr::constant(Value::Nothing, span)), span);
+            }
+            // The middle of `a < b < c` is not thrown in the order in which it is written.
+            _ if then.is_chain && is_plain => {
+                let total = Expr::apply(Operation::Native(&TOTAL), [source], span);
+                return self.bind(total, None, true, &mut |this, value| this.node(&then.body, &inner(value), last));
+            }
+            _ if then.is_chain => return self.written(node, scope),
+            _ => {}
+        }
+        let pool = if throwing == Throwing::Hands { source.pool() } else { Pool::No };
+        self.throw(throwing, source, pool, then, scope, last).map(|throw| Expr { span, ..throw })
+    }
+
+    fn throw(
+        &mut self,
+        throwing: Throwing,
+        source: Expr,
+        pool: Pool,
+        then: &Routine,
+        scope: &Scope,
+        last: bool,
+    ) -> Option<Expr> {
+        let (param, span) = (&then.params[0], source.span);
+        let var = self.var(param.name, pool);
+        let inner = Scope { owner: then.id, ..scope.with(param.slot, param.name, var.at(span)) };
+        let rest = self.node(&then.body, &inner, last)?;
+        Some(Expr::new(Form::Throw { var, throwing, site: then.number }, [source, rest], span))
+    }
+
+    fn repeat(&mut self, repeat: &Loop, items: Expr, scope: &Scope, span: Span) -> Option<Expr> {
+        let (slot, name, _) = &repeat.binders[0];
+        let var = self.var(Some(*name), Pool::No);
+        let scope = scope.with(*slot, Some(*name), var.at(span));
+        let always = Expr::constant(Value::Truth(true), span);
+        let filter = repeat.filter.as_ref().map_or(Some(always), |filter| self.value(filter, &scope))?;
+        let item = repeat.item.as_ref().map_or(Some(var.at(span)), |item| self.value(item, &scope))?;
+        let form = Form::Loop { var, find: repeat.item.is_none() };
+        if !self.certain.contains(&var) {
+            return Some(Expr::new(form, [items, filter, item], span));
+        }
+        let checked = Form::Let { var: self.var(None, Pool::No), certain: true };
+        Some(Expr::new(form, [items, Expr::new(checked, [var.at(span), filter], span), item], span))
+    }
+
+    fn arms(&mut self, subject: &Expr, arms: &[(Option<Node>, Node)], scope: &Scope, last: bool) -> Option<Expr> {
+        let covered = arms.iter().position(|(pattern, _)| pattern.is_none());
+        let mut rest = match covered {
+            Some(place) => self.node(&arms[place].1, scope, last)?,
+            None => Expr::apply(Operation::Native(&FAIL), [], subject.span),
+        };
+        let tested = &arms[..covered.unwrap_or(arms.len())];
+        self.nodes += tested.len() * tested.len() / 4;
+        for (pattern, value) in tested.iter().rev() {
+            let pattern = self.value(pattern.as_ref()?, scope)?;
+            let fits = Expr::apply(Operation::Native(&FITS), [subject.clone(), pattern], value.span);
+            rest = Expr::new(Form::If, [fits, self.node(value, scope, last)?, rest], value.span);
+        }
+        Some(rest)
+    }
+
+    /// The author's function that is called, if it is always the same.
+    fn callee(&mut self, call: &Invocation, scope: &Scope) -> Option<Arc<Closure>> {
+        let value = match &call.callee.form {
+            code::Form::Global(name) if let Some(Global::Function(own)) = name.definition(self.cx) => {
+                return Some(own.clone());
+            }
+            code::Form::Supposed(_) => self.defined(&call.callee)?,
+            code::Form::Constant(value) => value.clone(),
+            code::Form::Local(slot) => match scope.get(*slot, call.callee.span)?.form {
+                Form::Constant(value) => value,
+                _ => return None,
+            },
+            _ => return None,
+        };
+        if let Value::Function(function) = value { Some(function) } else { None }
+    }
+
+    fn call(&mut self, node: &Node, call: &Invocation, scope: &Scope, last: bool) -> Option<Expr> {
+        let span = node.span;
+        if let (code::Form::Global(name), Some(Ok(_))) = (&call.callee.form, &call.plan)
+            && let (None, Some(entry)) = (name.definition(self.cx), name.builtin)
+        {
+            return self.built_in(entry.name, call, scope, last, span);
+        }
+        let Some(function) = self.callee(call, scope) else {
+            if call.plan.is_some() {
+                return self.written(node, scope);
+            }
+            let args = std::iter::once(&call.callee).chain(&call.args).map(|arg| self.value(arg, scope));
+            return Some(Expr::apply(Operation::Call(call.names[..].into()), args.collect::<Option<Vec<_>>>()?, span));
+        };
+        let mut args = self.values(&call.args, scope)?;
+        if let Some((routine, captured)) = function.routine()
+            && let Some(args) = in_order(routine, &args, &call.names, span)
+        {
+            let has_room = self.nodes <= MOST_INLINED && !self.open.contains(&routine.id);
+            // What the function reads of a pool has to be seen where the pool is thrown.
+            let hands_on_a_pool = args.iter().any(|arg| matches!(arg.form, Form::Var(var) if var.pool == Pool::Surely));
+            if last && !(hands_on_a_pool && has_room) {
+                return Some(Expr::new(Form::Call(function.clone()), args, span));
+            } else if has_room && (last || !self.reaches(routine, routine.id)) {
+                return self.inlined(routine, captured, args, last);
+            }
+        }
+        args.insert(0, Expr::constant(Value::Function(function), span));
+        Some(Expr::apply(Operation::Call(call.names[..].into()), args, span))
+    }
+
+    fn inlined(&mut self, routine: &Routine, captured: &[Value], args: Vec<Expr>, last: bool) -> Option<Expr> {
+        let mut scope = Scope::new(routine.id, routine.frame);
+        for (&(slot, name), value) in routine.captured.iter().zip(captured) {
+            scope.set(slot, name, Expr::constant(value.clone(), routine.body.span));
+        }
+        self.open.push(routine.id);
+        let body = self.with_arguments(routine, &args, &routine.rolled_params(), &scope, last);
+        self.open.pop();
+        body
+    }
+
+    /// Binds the last parameters to `args`. One that is `rolled` is written where it is thrown.
+    fn with_arguments(
+        &mut self,
+        routine: &Routine,
+        args: &[Expr],
+        rolled: &[Slot],
+        scope: &Scope,
+        last: bool,
+    ) -> Option<Expr> {
+        let Some((arg, later)) = args.split_first() else {
+            let body = self.node(&routine.body, scope, last)?;
+            return Some(if last { self.marked(routine.body.ordinary(), scope, body) } else { body });
+        };
+        let param = &routine.params[routine.params.len() - args.len()];
+        let rest = &mut |this: &mut Self, value: Expr| {
+            this.with_arguments(routine, later, rolled, &scope.with(param.slot, param.name, value), last)
+        };
+        if rolled.contains(&param.slot) && arg.dice() != Dice::None {
+            return rest(self, arg.clone());
+        }
+        self.bind(arg.clone(), param.name, param.guard.is_some(), rest)
+    }
+
+    fn built_in(
+        &mut self,
+        name: &'static str,
+        call: &Invocation,
+        scope: &Scope,
+        last: bool,
+        span: Span,
+    ) -> Option<Expr> {
+        let operation = Operation::BuiltIn(name, Arc::new(call.with_arguments(Vec::new())));
+        let is_named = call.names.len() == call.args.len();
+        let options = match &call.args[..] {
+            _ if !(last && matches!(name, "choose" | "enemy_chooses")) => &[][..],
+            named if is_named => named,
+            // A plain item of a list may be what a tactic knows the option by.
+            [Node { form: code::Form::List(items), .. }] if items.iter().all(|item| self.goes_on(item, scope)) => {
+                &items[..]
+            }
+            _ => &[][..],
+        };
+        if let Some((final_option, others)) = options.split_last().filter(|_| options.len() <= 30) {
+            // The choice is then the same in every state, and each option is the rest of the rule.
+            let numbers: Vec<_> = (0..options.len()).map(|place| Expr::constant(Value::count(place), span)).collect();
+            let (var, mut rest) = (self.var(None, Pool::No), self.node(final_option, scope, true)?);
+            for (option, number) in others.iter().zip(&numbers).rev() {
+                let is_taken = Expr::apply(Operation::Native(&FITS), [var.at(span), number.clone()], span);
+                rest = Expr::new(Form::If, [is_taken, self.node(option, scope, true)?, rest], span);
+            }
+            let args = if is_named { numbers } else { vec![Expr::apply(Operation::List, numbers, span)] };
+            let throw = Form::Throw { var, throwing: Throwing::Plain, site: 0 };
+            return Some(Expr::new(throw, [Expr::apply(operation, args, span), rest], span));
+        }
+        let args = self.values(&call.args, scope)?;
+        if matches!(name, "min" | "max") && args.len() > 1 && call.names.is_empty() {
+            let op = Operation::Binary(if name == "min" { Op::Min } else { Op::Max });
+            return args.into_iter().reduce(|a, b| Expr::apply(op.clone(), [a, b], span));
+        }
+        Some(Expr::apply(operation, args, span))
+    }
+
+    /// `amount + rule` or `rule - amount`, as a step of the rule.
+    fn running_total(&mut self, op: Op, sides: &[Node; 2], scope: &Scope, span: Span) -> Option<Option<Expr>> {
+        let (rule, amount) = match (op, sides.each_ref().map(|side| self.goes_on(side, scope))) {
+            (Op::Add | Op::Subtract, [true, false]) => (&sides[0], &sides[1]),
+            (Op::Add, [false, true]) => (&sides[1], &sides[0]),
+            _ => return None,
+        };
+        Some(self.value(amount, scope).zip(self.node(rule, scope, true)).map(|(mut amount, rest)| {
+            if op == Op::Subtract {
+                amount = Expr::apply(Operation::Binary(op), [Expr::constant(Value::Int(0), span), amount], span);
+            }
+            Expr::new(Form::Add, [amount, rest], span)
+        }))
+    }
+
+    /// Whether it may end in a call that comes back to this code, or in a game to any code that comes back to itself.
+    fn goes_on(&mut self, node: &Node, scope: &Scope) -> bool {
+        match &node.ordinary().form {
+            code::Form::Call(call) => self.callee(call, scope).is_some_and(|function| {
+                let Some((routine, _)) = function.routine() else { return false };
+                self.reaches(routine, scope.owner) || (self.game && self.reaches(routine, routine.id))
+            }),
+            code::Form::Binary(Op::Add | Op::Subtract, sides) | code::Form::Choose(_, sides) => {
+                sides.iter().any(|side| self.goes_on(side, scope))
+            }
+            code::Form::Match(_, arms) => arms.iter().any(|(_, arm)| self.goes_on(arm, scope)),
+            code::Form::With(.., then) => self.goes_on(&then.body, scope),
+            code::Form::Let(binding) => self.goes_on(&binding.rest, scope),
+            _ => false,
+        }
+    }
+
+    /// Whether the body of a function leads to the routine `wanted`, by itself or through those that it calls.
+    fn reaches(&mut self, function: &Routine, wanted: Fingerprint) -> bool {
+        let (mut seen, mut waiting, mut called) = (OrderedSet::default(), Vec::new(), None::<Arc<Closure>>);
+        loop {
+            let routine = called.as_ref().map_or(Some(function), |called| Some(called.routine()?.0));
+            let mut next = Vec::from_iter(routine.map(|routine| &routine.body));
+            while let Some(node) = next.pop() {
+                let callee = match &node.form {
+                    // A rule too large to search is taken to come back.
+                    _ if self.cx.budget.spend(10).is_err() => return true,
+                    code::Form::With(.., then) if then.id == wanted => return true,
+                    code::Form::Call(call) => self.callee(call, &Scope::new(wanted, 0)),
+                    _ => None,
+                };
+                if let Some(id) = callee.as_ref().map(|callee| callee.code()) {
+                    if id == wanted {
+                        return true;
+                    }
+                    waiting.extend(callee.filter(|_| seen.insert(id)));
+                }
+                node.parts(&mut |part| next.push(part));
+            }
+            called = waiting.pop();
+            if called.is_none() {
+                return false;
+            }
+        }
+    }
+}
+
+/// An argument for each parameter. None where they do not fit.
+fn in_order(function: &Routine, args: &[Expr], names: &[Name], span: Span) -> Option<Vec<Expr>> {
+    let (mut given, by_place) = (vec![None; function.params.len()], args.len() - names.len());
+    for (place, arg) in args.iter().enumerate() {
+        let place = match place.checked_sub(by_place) {
+            Some(named) => function.params.iter().position(|param| param.name == Some(names[named]))?,
+            None => place,
+        };
+        if given.get_mut(place)?.replace(arg.clone()).is_some() {
+            return None;
+        }
+    }
+    let left_out = |optional: bool| optional.then(|| Expr::constant(Value::Nothing, span));
+    given.into_iter().zip(&function.params).map(|(arg, param)| arg.or_else(|| left_out(param.optional))).collect()
+}

@@ -1,0 +1,99 @@
+//! The places at which a rule can wait for dice. A state is one of them with the values that it holds, and the code as
+//! written can always take over from there.
+
+use std::sync::Arc;
+
+use super::expr::Pool;
+use crate::diagnostic::{Result, Span};
+use crate::eval::code::{Form, Node, Routine, Slot, Throwing};
+use crate::model::{Context, Fingerprint, Name, Value};
+use crate::prob::OrderedMap;
+
+pub(in crate::eval) struct Site {
+    /// All that is left of the rule.
+    pub node: Node,
+    /// The slots that it reads, each with its name.
+    pub slots: Vec<(Slot, Option<Name>)>,
+    /// The routine in which it is written.
+    pub owner: Fingerprint,
+    pub(super) frame: usize,
+    /// What the last slot holds, where that is a roll that the ordinary code has made ready to throw.
+    pub(super) thrown: Option<Pool>,
+}
+
+/// Numbered as they are found.
+#[derive(Default)]
+pub(in crate::eval) struct Sites(OrderedMap<(Fingerprint, Span, u8), Arc<Site>>);
+
+impl Sites {
+    pub fn get(&self, number: usize) -> &Arc<Site> {
+        &self.0[number]
+    }
+
+    /// For a node of `owner`, in which the first slots have these names.
+    pub(super) fn at(&mut self, node: &Node, owner: Fingerprint, frame: usize, names: &[Option<Name>]) -> usize {
+        // A block and its first step may be written in the same place.
+        let key = match &node.form {
+            Form::With(.., then) => (then.id, node.span, 0),
+            _ => (owner, node.span, 1),
+        };
+        let entry = self.0.entry(key);
+        let number = entry.index();
+        let named = |slot| match &node.form {
+            Form::With(.., then) => then.captured.iter().find(|(own, _)| *own == slot)?.1,
+            _ => None,
+        };
+        entry.or_insert_with(|| {
+            let slots = slots_read(node, names.len())
+                .into_iter()
+                .map(|slot| (slot, names[slot].or_else(|| named(slot))))
+                .collect();
+            Arc::new(Site { node: node.clone(), slots, owner, frame, thrown: None })
+        });
+        number
+    }
+
+    /// For "throw `source`, then go on". It holds what `then` has captured, and last the source.
+    pub fn entry(&mut self, source: &Value, then: &Routine, span: Span) -> usize {
+        let entry = self.0.entry((then.id, Span::default(), 2));
+        let number = entry.index();
+        entry.or_insert_with(|| {
+            let thrown = Box::new(Node { form: Form::Local(then.frame), span });
+            let node = Node { form: Form::With(Throwing::Plain, thrown, Arc::new(then.clone())), span };
+            let slots = then.captured.iter().copied().chain([(then.frame, None)]).collect();
+            Arc::new(Site { node, slots, owner: then.id, frame: then.frame + 1, thrown: Some(Pool::of(source)) })
+        });
+        number
+    }
+}
+
+impl Site {
+    /// What the code as written makes of it.
+    pub fn run(&self, held: Vec<Value>, cx: &mut Context) -> Result<Value> {
+        let mut frame = vec![Value::Nothing; self.frame];
+        self.slots.iter().zip(held).for_each(|((slot, _), value)| frame[*slot] = value);
+        self.node.run(&mut frame, cx)
+    }
+}
+
+/// Those below `live`, in order.
+pub(super) fn slots_read(node: &Node, live: usize) -> Vec<Slot> {
+    let (mut slots, mut next) = (Vec::new(), vec![node]);
+    while let Some(node) = next.pop() {
+        if let Form::Local(slot) | Form::Choose(slot, _) | Form::Match(slot, _) | Form::OrElse(slot, _) = node.form {
+            slots.push(slot);
+        }
+        match &node.form {
+            Form::With(_, thrown, then) => {
+                next.push(thrown);
+                slots.extend(then.captured.iter().map(|(slot, _)| *slot));
+            }
+            Form::Lambda(routine) => slots.extend(routine.captured.iter().map(|(slot, _)| *slot)),
+            _ => node.parts(&mut |part| next.push(part)),
+        }
+    }
+    slots.retain(|slot| *slot < live);
+    slots.sort_unstable();
+    slots.dedup();
+    slots
+}

@@ -1,0 +1,91 @@
+//! Each file of `spellings/` has one question in several natural spellings. All give one answer, with no sample, for
+//! about the same counted work.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use oddsmith::{Datum, Event, MethodChoice, Number, Progress, Session, Source, Watcher};
+
+use crate::ask::{number, using};
+
+/// The share of the budget that has been used, as the bits of a float.
+#[derive(Default)]
+struct Meter(AtomicU64);
+
+impl Watcher for Meter {
+    fn carry_on(&self, progress: Progress) -> bool {
+        self.0.fetch_max(progress.budget_used.to_bits(), Ordering::Relaxed);
+        true
+    }
+}
+
+/// The script's answer in floats, and its work in millions of steps.
+fn measured(script: &str) -> (Number, f64) {
+    const BUDGET: f64 = 7000.0;
+    let (meter, mut last) = (Arc::new(Meter::default()), None);
+    let mut session = Session::new(using(MethodChoice::Float)).with_watcher(meter.clone());
+    let run = session.run(&Source::new("test", script), &mut |event| {
+        if let Event::Answer(answer) = event
+            && let Some(Datum::Number(number)) = answer.value()
+        {
+            last = Some(number.clone());
+        }
+    });
+    run.unwrap_or_else(|error| panic!("{script}\n{}", error.message()));
+    (last.expect("it prints a number"), BUDGET * f64::from_bits(meter.0.load(Ordering::Relaxed)))
+}
+
+/// Each spelling, with `N` as this size.
+fn spellings(family: &str, size: u32) -> impl Iterator<Item = String> {
+    family.split("\n# Spelling: ").skip(1).map(move |spelling| format!("N = {size}\n# {spelling}"))
+}
+
+fn assert_close(found: &Number, expected: &Number, script: &str) {
+    let (found, expected) = (found.to_f64(), expected.to_f64());
+    assert!((found - expected).abs() <= 1e-9 * expected.abs(), "{script}\ngives {found}, not {expected}");
+}
+
+/// At the `small` size they are held to the code as written, and at the `large` to each other and to a ceiling.
+fn holds(family: &str, small: u32, large: u32, ceiling: f64) {
+    let mut as_written = using(MethodChoice::Float);
+    as_written.caches = false;
+    let expected = number(&spellings(family, small).next().unwrap(), as_written);
+    spellings(family, small).for_each(|script| assert_close(&measured(&script).0, &expected, &script));
+    let all: Vec<_> = spellings(family, large).map(|script| (measured(&script), script)).collect();
+    for ((found, work), script) in &all {
+        assert_close(found, &all[0].0.0, script);
+        assert!(*work <= ceiling, "{script}\ntakes {work:.1} million steps, and the ceiling is {ceiling}");
+    }
+}
+
+macro_rules! families {
+    ($($name:ident: $small:expr, $large:expr, $ceiling:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            holds(include_str!(concat!("spellings/", stringify!($name), ".odds")), $small, $large, $ceiling);
+        }
+    )*};
+}
+
+families! {
+    attrition: 4, 15, 1000.0;
+    battle: 12, 120, 1000.0;
+    clocks: 12, 120, 1000.0;
+    duel: 12, 120, 1000.0;
+    length: 12, 100, 1000.0;
+    morale: 18, 120, 1000.0;
+    pig: 24, 120, 1000.0;
+    places: 6, 24, 1000.0;
+    race: 16, 80, 1000.0;
+    saves: 10, 100, 1000.0;
+    shots: 18, 120, 1000.0;
+    squads: 8, 24, 1000.0;
+    tokens: 12, 60, 1000.0;
+}
+
+#[test]
+fn a_total_that_goes_both_ways_has_its_exact_mean() {
+    // It goes on once on average, and each time gains a half.
+    let script = "go(roll t) = if d2 == 1 then t else go(t + d[-2, 3])\nmean(go(0))";
+    assert_eq!(number(script, using(MethodChoice::Auto)).fraction(), Some("1/2".into()));
+}

@@ -46,6 +46,16 @@ function Outcome({ tied, trial }: { tied: DocxFigure[]; trial: DocxReading }) {
   );
 }
 
+/** The script that defines most of an expression's words, if any defines one. */
+function definerOf(code: string, scripts: Doc[]): Doc | undefined {
+  const words = new Set(code.match(/[\p{L}\p{N}_]+/gu));
+  const count = ({ content }: Doc) =>
+    String(content)
+      .match(/^[\p{L}\p{N}_]+(?=(\(.*\))?\s*=[^=])/gmu)
+      ?.filter((name) => words.has(name)).length ?? 0;
+  return scripts.filter((script) => count(script) > 0).toSorted((a, b) => count(b) - count(a))[0];
+}
+
 interface TieProps {
   doc: Doc;
   reader: DocxReader;
@@ -57,14 +67,13 @@ interface TieProps {
 export function TieForm({ doc, reader, reading, figure: { from, to, inTable }, close }: TieProps) {
   const folder = folderOf(doc.name);
   const beside = documents.value.filter(({ name }) => kindOf(name) === "script" && name.startsWith(folder));
-  const scripts = reading.usesRules ? [] : beside.map(({ name }) => name.slice(folder.length));
-  const [code, chosen] = [useSignal(""), useSignal(scripts[0] ?? "")];
+  const usable = reading.usesRules ? [] : beside;
+  const scripts = usable.map(({ name }) => name.slice(folder.length));
+  const [code, chosen] = [useSignal(""), useSignal<string | null>(null)];
   const input = useRef<HTMLInputElement>(null);
-  const [typed, rules, busy] = [
-    code.value.trim(),
-    scripts.includes(chosen.value) ? chosen.value : null,
-    reader.busy.value,
-  ];
+  const [typed, busy] = [code.value.trim(), reader.busy.value];
+  const script = chosen.value ?? definerOf(typed, usable)?.name.slice(folder.length) ?? "";
+  const rules = scripts.includes(script) ? script : null;
   useEffect(() => input.current?.focus(), []);
   useEffect(() => {
     if (typed === "" || busy) return;
@@ -115,7 +124,7 @@ export function TieForm({ doc, reader, reading, figure: { from, to, inTable }, c
         {scripts.length > 0 && (
           <label class="hint">
             Rules from
-            <select value={chosen.value} onChange={({ currentTarget }) => (chosen.value = currentTarget.value)}>
+            <select value={script} onChange={({ currentTarget }) => (chosen.value = currentTarget.value)}>
               {scripts.map((path) => (
                 <option key={path}>{path}</option>
               ))}

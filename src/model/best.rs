@@ -240,7 +240,7 @@ impl Best {
 
     /// About how much memory it takes.
     pub fn bytes(&self) -> usize {
-        let Some(solved) = &self.solved else { return 600_000 };
+        let Some(solved) = &self.solved else { return 2_200_000 };
         let shown = solved.playbook.as_ref().map_or(0, |playbook| playbook.game.graph.len());
         500 + 50 * solved.played.graph.len() + 200 * solved.values.len() + 300 * shown
     }

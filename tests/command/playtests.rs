@@ -32,12 +32,12 @@ fn a_track_is_a_fan_chart_in_every_format() {
     assert!(has_row(&printed(&[TRACK]), "1 100% 5.5 5 1 to 9"));
     assert_mentions(
         &printed(&[TRACK, "--format", "csv"]),
-        &["item,played,a mean,a 10%,a median,a 90%,b mean", "2,1,11,5,11,17,9"],
+        &["item,played,a mean,a 10%,a median,a 90%,b mean", "2,1,11,5,11,16,9"],
     );
     for format in ["svg", "html"] {
         assert_eq!(printed(&[TRACK, "--format", format]).matches("<polygon").count(), 2);
     }
-    assert_eq!(objects(&printed(&[TRACK, "--format", "json"]))[0]["value"][1]["bands"][0]["high"], 17);
+    assert_eq!(objects(&printed(&[TRACK, "--format", "json"]))[0]["value"][1]["bands"][0]["high"], 16);
 }
 
 #[test]

@@ -76,7 +76,10 @@ fn games_at_random_are_sampled_as_they_are_solved() {
 #[test]
 fn habits_and_limits_are_sampled_as_they_are_solved() {
     let game = format!("{SKIRMISH}{{ roll g = game; score(g) }}");
-    assert_sampled_as_solved(&played(&game, "ours: g => holding(g, true) - strength(g, false), theirs: never(\"bows\", \"random\")"));
+    assert_sampled_as_solved(&played(
+        &game,
+        "ours: g => holding(g, true) - strength(g, false), theirs: never(\"bows\", \"random\")",
+    ));
 }
 
 #[test]
@@ -94,9 +97,11 @@ fn a_mistake_in_a_sampled_game_is_the_ordinary_one() {
 
 #[test]
 fn a_sampled_track_agrees_with_the_solved_one() {
-    let turns = format!("{SKIRMISH}turns = track(play(game, ours: \"random\", theirs: \"random\"), g => strength(g, true))\n");
+    let turns =
+        format!("{SKIRMISH}turns = track(play(game, ours: \"random\", theirs: \"random\"), g => strength(g, true))\n");
     for figure in ["P(turns[1].value == 4)", "P(turns[2].value >= 3)", "turns[2].played"] {
-        let [solved, sampled] = [MethodChoice::Exact, MethodChoice::Sample].map(|it| number(&(turns.clone() + figure), using(it)));
+        let [solved, sampled] =
+            [MethodChoice::Exact, MethodChoice::Sample].map(|it| number(&(turns.clone() + figure), using(it)));
         assert!((solved.to_f64() - sampled.to_f64()).abs() < 0.06, "{figure}: {solved} and {sampled}");
     }
 }
@@ -125,7 +130,7 @@ fn search_is_nearly_best_in_a_game_that_cannot_be_solved_on_any_number_of_thread
     let best = number(&format!("{quiet}mean(best(game, by: g => g.vp).vp)"), Settings::default()).to_f64();
     let found = [1, 2].map(|threads| {
         let mut settings = Settings::default();
-        (settings.effort, settings.samples, settings.threads) = (0.1, Some(2100), Some(threads));
+        (settings.effort, settings.samples, settings.threads) = (0.1, Some(300), Some(threads));
         number(&format!("{NOISY}mean(play(game, ours: \"search\", by: g => g.vp).vp)"), settings)
     });
     assert!(matches!(found[0].method(), Method::Sample { .. }));

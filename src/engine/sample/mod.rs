@@ -163,13 +163,18 @@ pub(crate) fn throw(roll: &Value, seed: u64, number: u64, cx: &mut Context) -> R
 fn run<L: Accumulator>(roll: &Value, wanted: Option<u64>, seed: u64, cx: &mut Context) -> Result<Sample<L>> {
     let mut first = Thrower::new(cx, seed, TRIAL);
     let example = first.throw(roll)?;
-    let throws = match wanted {
-        Some(throws) if throws <= 64 => throws.max(1),
-        _ => affordable(wanted, first.cost_of(roll)?, cx)?,
+    let (throws, cost) = match wanted {
+        Some(throws) if throws <= 64 => (throws.max(1), 0),
+        _ => {
+            let cost = first.cost_of(roll)?;
+            (affordable(wanted, cost, cx)?, cost)
+        }
     };
     let size = (throws / 64).clamp(16, 16_384);
     let batches = throws.div_ceil(size);
-    let workers = if throws > 2000 { Workers::of(cx) } else { Workers::ONE };
+    // A few hundred whole games are worth threads too.
+    let workers =
+        if throws > 2000 || throws.saturating_mul(cost) > 30_000_000 { Workers::of(cx) } else { Workers::ONE };
     let mut throwers = vec![first];
     throwers.extend((1..workers.count).map(|_| Thrower::new(cx, seed, TRIAL)));
 

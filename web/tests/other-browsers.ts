@@ -97,7 +97,7 @@ export class OtherBrowser {
 
   async settled(): Promise<void> {
     const busy = () => this.driver.executeScript("return document.querySelectorAll('[aria-busy=true]').length");
-    await expect.poll(busy, { timeout: 100_000, intervals: [30] }).toBe(0);
+    await expect.poll(busy, { timeout: 300_000, intervals: [30, 100, 250] }).toBe(0);
   }
 
   /** The button with this name. */

@@ -97,29 +97,35 @@ impl Repl {
     }
 }
 
+/// How many transcripts a page has, and what is wrong with them.
+fn replay(path: &Path) -> (usize, String) {
+    let (page, mut repl) = (read(path), Repl::new());
+    let (mut updated, mut copied, mut wrong) = (String::new(), 0, String::new());
+    let transcripts = blocks(&page, "oddsmith");
+    for block in &transcripts {
+        let (shown, real) = (&page[block.clone()], repl.replay(&page[block.clone()]));
+        if shown != real {
+            let line = page[..block.start].lines().count();
+            wrong += &format!("{}:{line} shows\n{shown}but it goes\n{real}\n", path.display());
+        }
+        updated += &page[copied..block.start];
+        updated += &real;
+        copied = block.end;
+    }
+    updated += &page[copied..];
+    if updating() && updated != page {
+        fs::write(path, updated).unwrap();
+    }
+    (transcripts.len(), wrong)
+}
+
 #[test]
 fn transcripts_show_the_real_replies() {
-    let (mut count, mut wrong) = (0, String::new());
     // The reference has a test of its own, which writes it.
-    for path in pages().iter().filter(|path| !path.ends_with("reference.md")) {
-        let (page, mut repl) = (read(path), Repl::new());
-        let (mut updated, mut copied) = (String::new(), 0);
-        for block in blocks(&page, "oddsmith") {
-            let (shown, real) = (&page[block.clone()], repl.replay(&page[block.clone()]));
-            if shown != real {
-                let line = page[..block.start].lines().count();
-                wrong += &format!("{}:{line} shows\n{shown}but it goes\n{real}\n", path.display());
-            }
-            updated += &page[copied..block.start];
-            updated += &real;
-            (copied, count) = (block.end, count + 1);
-        }
-        updated += &page[copied..];
-        if updating() && updated != page {
-            fs::write(path, updated).unwrap();
-        }
-    }
-    assert!(count > 0, "found no transcript");
+    let pages = pages().into_iter().filter(|path| !path.ends_with("reference.md"));
+    let replays: Vec<_> = pages.map(|path| std::thread::spawn(move || replay(&path))).collect();
+    let (counts, wrong): (Vec<_>, String) = replays.into_iter().map(|replay| replay.join().unwrap()).unzip();
+    assert!(counts.iter().any(|count| *count > 0), "found no transcript");
     assert!(wrong.is_empty() || updating(), "{wrong}If the new replies are right, run: UPDATE_DOCS=1 cargo test");
 }
 

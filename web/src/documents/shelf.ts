@@ -2,6 +2,7 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { tell } from "../notices.ts";
+import { remembered } from "../remembered.ts";
 import { baseName, type Content, type Doc, folderOf, freeName, sameContent, topFolderOf } from "./document.ts";
 import { advanced, descends, newId } from "./lineage.ts";
 import * as storage from "./storage.ts";
@@ -9,8 +10,8 @@ import * as storage from "./storage.ts";
 export const documents = signal<readonly Doc[]>([]);
 export const files = computed(() => new Map(documents.value.map((doc) => [doc.name, doc.content])));
 
-const lastOpened = storage.remembered<string | null>("localStorage", "open", null);
-const openId = storage.remembered("sessionStorage", "open", lastOpened.peek());
+const lastOpened = remembered<string | null>("localStorage", "open", null);
+const openId = remembered("sessionStorage", "open", lastOpened.peek());
 /** The name of the open document that was deleted elsewhere, since another may be put in its place. */
 const awaitedName = signal<string | null>(null);
 export const current = computed(

@@ -4,7 +4,6 @@
 // `localStorage`, at once, and the note is removed when the database has it. Version 1 kept whole documents in the form
 // of those notes, so one path both recovers a last key and migrates.
 
-import { effect, type Signal, signal } from "@preact/signals";
 import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import { type Content, type Doc, fromStored } from "./document.ts";
 import { descends, type Lineage, THIS_TAB } from "./lineage.ts";
@@ -127,22 +126,4 @@ export function leftNotes(): Note[] {
       return noteAt(key, text, undefined);
     }
   });
-}
-
-/** A preference, which is kept if it can be and is no loss if it cannot. */
-export function remembered<T>(area: "localStorage" | "sessionStorage", name: string, usual: T): Signal<T> {
-  const key = `oddsmith:1:${name}`;
-  const value = signal(usual);
-  try {
-    value.value = JSON.parse(window[area].getItem(key) ?? "null") ?? usual;
-  } catch {}
-  let written = value.peek();
-  effect(() => {
-    if (value.value === written) return;
-    written = value.value;
-    try {
-      window[area].setItem(key, JSON.stringify(written));
-    } catch {}
-  });
-  return value;
 }

@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { kindOf } from "../documents/document.ts";
 import { files } from "../documents/shelf.ts";
-import { remembered } from "../documents/storage.ts";
+import { remembered } from "../remembered.ts";
 import { Engine, firstWorker } from "./engine.ts";
 import { pinnedFiles } from "./pin.ts";
 import type { Reads, Settings } from "./protocol.ts";

@@ -1,6 +1,6 @@
 // Work that is not started until the user asks again: it was stopped, or it brought the engine or the page down.
 
-import { remembered } from "../documents/storage.ts";
+import { remembered } from "../remembered.ts";
 import type { Failure } from "./messages.ts";
 
 const MOST_REMEMBERED = 200;

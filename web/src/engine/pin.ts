@@ -3,7 +3,7 @@
 import { computed, signal } from "@preact/signals";
 import { type Content, fromStored, kindOf, toStored } from "../documents/document.ts";
 import { documents } from "../documents/shelf.ts";
-import { remembered } from "../documents/storage.ts";
+import { remembered } from "../remembered.ts";
 import type { StoredFile } from "./protocol.ts";
 
 /** A larger workbook stays pinned only until the tab is reloaded. */

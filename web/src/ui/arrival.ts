@@ -9,11 +9,11 @@ import { followFolders } from "../documents/folders.ts";
 import { carriedParcel } from "../documents/handout.ts";
 import { isLink, LINK, PAGE, type Parcel, type Shared, unpack } from "../documents/link.ts";
 import { add, current, documents, folded, hasUnsavedWork, loadShelf, open, visit } from "../documents/shelf.ts";
-import { remembered } from "../documents/storage.ts";
 import { download } from "../documents/transfer.ts";
 import { settings } from "../engine/engines.ts";
 import { looks, setLooks, validLooks } from "../engine/looks.ts";
 import { messageOf, tell, warn } from "../notices.ts";
+import { remembered } from "../remembered.ts";
 import { askToPersist } from "./Keeping.tsx";
 import { validSettings } from "./Settings.tsx";
 

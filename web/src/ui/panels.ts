@@ -1,7 +1,7 @@
 // Which of the page's panels and dialogs are open.
 
 import { signal } from "@preact/signals";
-import { remembered } from "../documents/storage.ts";
+import { remembered } from "../remembered.ts";
 
 export const REFERENCE = "reference";
 export const TUTORIAL = "docs/tutorial.md";

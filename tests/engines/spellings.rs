@@ -53,6 +53,7 @@ fn holds(family: &str, small: u32, large: u32, ceiling: f64) {
     spellings(family, small).for_each(|script| assert_close(&measured(&script).0, &expected, &script));
     let all: Vec<_> = spellings(family, large).map(|script| (measured(&script), script)).collect();
     for ((found, work), script) in &all {
+        println!("{work:.1} {}", script.lines().nth(1).unwrap_or_default());
         assert_close(found, &all[0].0.0, script);
         assert!(*work <= ceiling, "{script}\ntakes {work:.1} million steps, and the ceiling is {ceiling}");
     }

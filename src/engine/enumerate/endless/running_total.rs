@@ -115,6 +115,15 @@ impl<W: Measure> Enumerator<'_, W> {
                 continue;
             }
             let totals = walk.given_end(end, &mut self.cx.budget)?;
+            // A total that goes both ways cannot be split at a mark, and need not be where it is only added to.
+            if only_adds(rest) && totals.range() == (None, None) {
+                let totals = std::sync::Arc::new(totals);
+                for (own, Term { times, rest }) in self.expand(rest, &mut Assumptions::everywhere())? {
+                    let far = (!times.numer().is_zero()).then(|| (times, totals.clone()));
+                    cases.push(Case { chance: own * &chance, far, rest });
+                }
+                continue;
+            }
             let ways = self.split_cases(&totals, false, &mut |this, _, assumed| this.expand(rest, assumed))?;
             cases.extend(ways.into_iter().map(|case| Case { chance: case.chance * &chance, ..case }));
         }

@@ -24,6 +24,7 @@ mod rerolls;
 mod rolled_pools;
 mod rules;
 mod secret;
+mod spellings;
 mod sums;
 mod throws;
 mod twins;

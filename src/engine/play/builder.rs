@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::decisions::Telling;
 use super::habit::{Habits, Situation, ends_a_step, situation};
 use super::order::{self, Doubt, only_thrown};
 use super::reroll_steps::spelled_out;
@@ -96,8 +97,17 @@ impl<'a> Builder<'a> {
     }
 
     pub fn build(self) -> Result<Built> {
+        Ok(self.build_to_tell(Telling::AsWritten)?.expect("any game can be told as it is written"))
+    }
+
+    /// None if it cannot be told that way.
+    pub fn build_to_tell(self, mut telling: Telling) -> Result<Option<Built>> {
         let mut this = self;
-        let manner = if this.keeping == Keeping::Nothing { Manner::Game } else { Manner::ShownGame };
+        let manner = match telling {
+            Telling::Merged(_) => Manner::LargeGame,
+            _ if this.keeping == Keeping::Nothing => Manner::Game,
+            _ => Manner::ShownGame,
+        };
         let mut explorer = Explorer::new(&this.goal.rule, manner, this.cx)?;
         let (mut fan, mut state) = (Fan::default(), 0);
         while (state as usize) < explorer.len() {
@@ -105,6 +115,9 @@ impl<'a> Builder<'a> {
                 explorer.names(state, &mut |name, value| this.room.note(name, value));
             }
             explorer.expand(state, &mut fan, &mut this)?;
+            if this.moves.is_some() && !this.tells(&mut telling, state, &fan, &mut explorer) {
+                return Ok(None);
+            }
             this.graph.reserve(explorer.len() - this.graph.len());
             this.place(state, &fan);
             explorer.spare(this.graph.len());
@@ -122,7 +135,7 @@ impl<'a> Builder<'a> {
         };
         let game = Game { graph: this.graph, odds: std::mem::take(&mut this.throws.odds), amounts: this.amounts };
         let Self { values, scores_outcome, scores_chances, offered, moves, choices, throws, .. } = this;
-        Ok(Built {
+        Ok(Some(Built {
             game,
             values,
             is_scored,
@@ -132,7 +145,7 @@ impl<'a> Builder<'a> {
             moves,
             choices,
             throws,
-        })
+        }))
     }
 
     /// Gives a state its edges. Each inner part of its fan becomes a state of its own.

@@ -1,6 +1,7 @@
 //! Follows a rule to every state that its tactics can reach, solves that game, and keeps the way to play it.
 
 mod builder;
+mod decisions;
 mod habit;
 pub(super) mod order;
 mod reroll_steps;
@@ -24,6 +25,7 @@ use crate::number::{Estimate, Interval};
 use crate::prob::game::{Game, Solution};
 use crate::settings::MethodChoice;
 use builder::{Builder, Built};
+use decisions::Telling;
 use throws::Throws;
 
 /// Whether a roll that is not "throw this, then go on" is thrown whole, and never taken apart.
@@ -40,9 +42,14 @@ pub(crate) fn has_plain_order(source: &Value, then: &Closure) -> bool {
 
 pub(super) fn solve(goal: &Goal, keeping: Keeping, foresight: Foresight, cx: &mut Context) -> Result<Solved> {
     let build = |cx: &mut Context| {
-        let mut builder = Builder::new(goal, keeping, Throws::new(cx.detail != Detail::Chances), cx);
-        builder.room.foresight = Some(foresight);
-        builder.build()
+        for telling in [Telling::WhileSmall, Telling::Merged(Default::default()), Telling::AsWritten] {
+            let mut builder = Builder::new(goal, keeping, Throws::new(cx.detail != Detail::Chances), cx);
+            builder.room.foresight = Some(foresight);
+            if let Some(built) = builder.build_to_tell(telling)? {
+                return Ok(built);
+            }
+        }
+        unreachable!("any game can be told as it is written")
     };
     let Built { mut game, values, is_scored, scores_outcome, scores_chances, offered, moves, .. } =
         enumerating(cx, build)?;

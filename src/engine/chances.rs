@@ -6,7 +6,7 @@ use dashu_int::UBig;
 
 use crate::answer::Scale;
 use crate::diagnostic::{Cause, Fault, Result};
-use crate::model::{Context, RollCaches, Value};
+use crate::model::{Context, RollMemos, Value};
 use crate::number::{Estimate, Fraction, Interval, Method, Number};
 use crate::prob::{Dist, Exact, Weight, Wide};
 
@@ -32,7 +32,7 @@ pub(crate) use with_dist;
 
 /// A kind of weight, as far as the engines need more of it than arithmetic.
 pub(crate) trait Measure: Weight {
-    fn roll_caches(cx: &mut Context) -> &mut RollCaches<Self>;
+    fn roll_memos(cx: &mut Context) -> &mut RollMemos<Self>;
     fn chances(dist: Arc<Outcomes<Self>>) -> Chances;
     /// `part / total`, with the error of rounding alone.
     fn ratio(part: &Self, total: &Self) -> Number;
@@ -45,8 +45,8 @@ pub(crate) trait Measure: Weight {
 }
 
 impl Measure for Exact {
-    fn roll_caches(cx: &mut Context) -> &mut RollCaches<Self> {
-        &mut cx.exact
+    fn roll_memos(cx: &mut Context) -> &mut RollMemos<Self> {
+        &mut cx.memos.exact
     }
 
     fn chances(dist: Arc<Outcomes<Self>>) -> Chances {
@@ -71,8 +71,8 @@ impl Measure for Exact {
 }
 
 impl Measure for Wide {
-    fn roll_caches(cx: &mut Context) -> &mut RollCaches<Self> {
-        &mut cx.float
+    fn roll_memos(cx: &mut Context) -> &mut RollMemos<Self> {
+        &mut cx.memos.float
     }
 
     fn chances(dist: Arc<Outcomes<Self>>) -> Chances {

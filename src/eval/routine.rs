@@ -129,8 +129,8 @@ impl Routine {
     /// A top-level call, which is remembered if it was costly, and refused if it needs its own result.
     fn run_named(&self, name: Name, args: &[Value], names: &[Name], span: Span, cx: &mut Context) -> Result<Value> {
         let key = LazyCell::new(|| Key::of_call(Meta::new(self.id.then_all(names.iter().map(|name| name.id()))), args));
-        if !cx.calls.is_empty()
-            && let Some((value, accuracy)) = cx.calls.get(&key)
+        if !cx.memos.calls.is_empty()
+            && let Some((value, accuracy)) = cx.memos.calls.get(&key)
         {
             cx.accuracy.include(*accuracy);
             return Ok(value.clone());
@@ -150,7 +150,7 @@ impl Routine {
         deep.inspect(|key| _ = cx.deep_calls.remove(key));
         let cost = cx.budget.spent() - start;
         if let (Ok(value), true) = (&result, cx.settings.caches && cost >= WORTH_REMEMBERING) {
-            cx.calls.insert(key.clone(), value.clone(), accuracy, 300 + 100 * value.meta().size as usize);
+            cx.memos.calls.insert(key.clone(), value.clone(), accuracy, 300 + 100 * value.meta().size as usize);
         }
         result
     }

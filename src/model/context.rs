@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::last_test::LastTest;
-use super::{Accuracy, Closure, Detail, Fingerprint, Key, Reading, Value, View};
+use super::{Accuracy, Closure, Detail, Fingerprint, Key, Memos, Reading, View};
 use crate::diagnostic::{Cause, Fault, Result, Span};
-use crate::prob::{Budget, Dist, Exact, Lookup, OrderedMap, Wide};
+use crate::prob::{Budget, Lookup, OrderedMap};
 use crate::settings::Settings;
 use crate::stack;
 
@@ -35,79 +34,6 @@ pub(crate) enum Global {
     Function(Arc<Closure>),
 }
 
-/// Results by key. Threads share what was there when they started, and keep what they add to themselves.
-pub(crate) struct Cache<T> {
-    shared: Arc<Lookup<Key, (T, Accuracy)>>,
-    own: Lookup<Key, (T, Accuracy)>,
-    bytes: usize,
-}
-
-impl<T> Default for Cache<T> {
-    fn default() -> Self {
-        Self { shared: Arc::default(), own: Lookup::default(), bytes: 0 }
-    }
-}
-
-impl<T: Clone> Cache<T> {
-    const MOST_BYTES: usize = 100 << 20;
-
-    #[inline]
-    pub fn get(&self, key: &Key) -> Option<&(T, Accuracy)> {
-        self.own.get(key).or_else(|| self.shared.get(key))
-    }
-
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.bytes == 0
-    }
-
-    pub fn insert(&mut self, key: Key, result: T, accuracy: Accuracy, bytes: usize) {
-        if self.bytes + bytes > Self::MOST_BYTES {
-            self.clear();
-        }
-        self.bytes += bytes;
-        self.own.insert(key, (result, accuracy));
-    }
-
-    pub fn clear(&mut self) {
-        if self.bytes > 0 {
-            *self = Self::default();
-        }
-    }
-
-    fn share(&mut self) {
-        if !self.own.is_empty() {
-            Arc::make_mut(&mut self.shared).extend(std::mem::take(&mut self.own));
-        }
-    }
-
-    fn fork(&self) -> Self {
-        Self { shared: self.shared.clone(), own: Lookup::default(), bytes: self.bytes.min(Self::MOST_BYTES / 2) }
-    }
-}
-
-impl Cache<Value> {
-    /// The numbers that this thread has added, unless they are many.
-    pub fn own_numbers(&self) -> Vec<(Key, Value, Accuracy)> {
-        const MOST: usize = 100;
-        let numbers = self.own.iter().filter(|(_, (value, _))| value.is_numeric() && self.own.len() <= MOST);
-        numbers.map(|(key, (value, accuracy))| (key.clone(), value.clone(), *accuracy)).collect()
-    }
-}
-
-/// The enumerated rolls of one kind of weight.
-pub(crate) struct RollCaches<W> {
-    pub lasting: Cache<Arc<Dist<Value, W>>>,
-    /// Those whose outcomes hold hands, which are good only until a view changes.
-    pub passing: Cache<Arc<Dist<Value, W>>>,
-}
-
-impl<W> Default for RollCaches<W> {
-    fn default() -> Self {
-        Self { lasting: Cache::default(), passing: Cache::default() }
-    }
-}
-
 pub(crate) struct Context {
     pub budget: Budget,
     pub settings: Settings,
@@ -119,16 +45,10 @@ pub(crate) struct Context {
     pub accuracy: Accuracy,
     /// By the slot that the compiler gave each name.
     pub globals: Arc<Vec<Option<Global>>>,
-    /// The results of costly calls.
-    pub calls: Cache<Value>,
-    pub last_test: Option<LastTest>,
+    pub memos: Memos,
     /// The calls in progress, beyond a depth at which it is worth looking for a repeat.
     pub deep_calls: Lookup<Key, ()>,
     pub call_depth: usize,
-    pub exact: RollCaches<Exact>,
-    pub float: RollCaches<Wide>,
-    /// Rolls that much work failed to enumerate, so that `auto` does not try them again.
-    pub too_hard: Cache<Fault>,
     /// By the site of a `roll`.
     pub views: OrderedMap<Fingerprint, View>,
     /// Goes up whenever a view changes.
@@ -157,13 +77,9 @@ impl Context {
             met_choice: false,
             accuracy: Accuracy::default(),
             globals,
-            calls: Cache::default(),
-            last_test: None,
+            memos: Memos::default(),
             deep_calls: Lookup::default(),
             call_depth: 0,
-            exact: RollCaches::default(),
-            float: RollCaches::default(),
-            too_hard: Cache::default(),
             views: OrderedMap::default(),
             views_version: 0,
             whole_hands: false,
@@ -190,51 +106,34 @@ impl Context {
 
     /// Makes what is worked out so far visible to every later [`Self::fork`].
     pub fn share(&mut self) {
-        self.calls.share();
-        self.too_hard.share();
-        self.exact.lasting.share();
-        self.float.lasting.share();
+        self.memos.share();
     }
 
     /// For another thread. Each fork starts alike, so no result depends on which thread had which job.
     pub fn fork(&self) -> Self {
-        let mut fork = self.blank();
-        fork.calls = self.calls.fork();
-        fork.too_hard = self.too_hard.fork();
-        fork.exact.lasting = self.exact.lasting.fork();
-        fork.float.lasting = self.float.lasting.fork();
-        fork
+        Self { memos: self.memos.fork(), ..self.blank() }
     }
 
     /// Drops everything worked out, because a definition or a setting has changed.
     pub fn forget(&mut self) {
-        self.too_hard.clear();
-        self.forget_results();
+        self.memos.forget();
     }
 
     pub fn set_thoroughness(&mut self, thoroughness: Thoroughness) {
         if std::mem::replace(&mut self.thoroughness, thoroughness) != thoroughness {
-            self.forget_results();
+            self.memos.forget_results();
         }
     }
 
     pub fn set_detail(&mut self, detail: Detail) {
         if std::mem::replace(&mut self.detail, detail) != detail && std::mem::take(&mut self.met_choice) {
-            self.forget_results();
+            self.memos.forget_results();
         }
-    }
-
-    fn forget_results(&mut self) {
-        self.calls.clear();
-        self.last_test = None;
-        self.exact.lasting.clear();
-        self.float.lasting.clear();
     }
 
     pub fn views_changed(&mut self) {
         self.views_version += 1;
-        self.exact.passing.clear();
-        self.float.passing.clear();
+        self.memos.forget_hands();
     }
 
     /// Runs `work`, and tells what its result alone rests on.

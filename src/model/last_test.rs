@@ -24,13 +24,14 @@ impl LastTest {
         try_each: impl FnOnce(&mut Context) -> Result<Value>,
     ) -> Result<Value> {
         let Some((id, known)) = identify(test, faces).filter(|_| cx.settings.caches) else { return try_each(cx) };
-        if let Some(last) = cx.last_test.as_ref().filter(|last| last.id == id && known.extends(&last.known)) {
+        if let Some(last) = cx.memos.last_test.as_ref().filter(|last| last.id == id && known.extends(&last.known)) {
             cx.accuracy.include(last.accuracy);
             return Ok(last.passed.clone());
         }
         let (passed, accuracy) = cx.tracing(try_each);
-        passed
-            .inspect(|passed| cx.last_test = Some(Self { id, known: known.clone(), passed: passed.clone(), accuracy }))
+        passed.inspect(|passed| {
+            cx.memos.last_test = Some(Self { id, known: known.clone(), passed: passed.clone(), accuracy })
+        })
     }
 }
 

@@ -19,7 +19,7 @@ impl Watcher for Meter {
     }
 }
 
-/// The script's answer in floats, and its work in millions of steps.
+/// The last number that the script prints, in floats, and its work in millions of steps.
 fn measured(script: &str) -> (Number, f64) {
     const BUDGET: f64 = 7000.0;
     let (meter, mut last) = (Arc::new(Meter::default()), None);
@@ -53,7 +53,6 @@ fn holds(family: &str, small: u32, large: u32, ceiling: f64) {
     spellings(family, small).for_each(|script| assert_close(&measured(&script).0, &expected, &script));
     let all: Vec<_> = spellings(family, large).map(|script| (measured(&script), script)).collect();
     for ((found, work), script) in &all {
-        println!("{work:.1} {}", script.lines().nth(1).unwrap_or_default());
         assert_close(found, &all[0].0.0, script);
         assert!(*work <= ceiling, "{script}\ntakes {work:.1} million steps, and the ceiling is {ceiling}");
     }
@@ -89,4 +88,12 @@ fn a_total_that_goes_both_ways_has_its_exact_mean() {
     // It goes on once on average, and each time gains a half.
     let script = "go(roll t) = if d2 == 1 then t else go(t + d[-2, 3])\nmean(go(0))";
     assert_eq!(number(script, using(MethodChoice::Auto)).fraction(), Some("1/2".into()));
+}
+
+#[test]
+fn telling_a_large_games_strategy_costs_little_more_than_solving_it() {
+    let pig = spellings(include_str!("spellings/pig.odds"), 100).next().unwrap();
+    let (_, solving) = measured(&pig);
+    let (_, telling) = measured(&pig.replace("mean(best(", "0\nexplain mean(best("));
+    assert!(telling <= 3.0 * solving, "{telling:.1} million steps against {solving:.1}");
 }

@@ -79,7 +79,7 @@ impl<'a, W: Measure> Enumerator<'a, W> {
         if let Some(known) = self.known(&key) {
             return Ok(known);
         }
-        if let Some((fault, _)) = self.cx.too_hard.get(&key) {
+        if let Some((fault, _)) = self.cx.memos.too_hard.get(&key) {
             return Err(fault.clone());
         }
         self.cx.check_stack()?;
@@ -101,8 +101,8 @@ impl<'a, W: Measure> Enumerator<'a, W> {
         for meta in dist.outcomes.iter().filter(|outcome| !matches!(outcome, Value::Int(_))).map(Value::meta) {
             (bytes, questions) = (bytes + 50 * meta.size as usize, questions | meta.contents.questions);
         }
-        let roll_caches = W::roll_caches(self.cx);
-        if questions { &mut roll_caches.passing } else { &mut roll_caches.lasting }.insert(
+        let roll_memos = W::roll_memos(self.cx);
+        if questions { &mut roll_memos.passing } else { &mut roll_memos.lasting }.insert(
             key,
             dist.clone(),
             accuracy,
@@ -118,14 +118,14 @@ impl<'a, W: Measure> Enumerator<'a, W> {
             _ => u64::MAX,
         };
         if self.cx.budget.spent() - start >= enough {
-            self.cx.too_hard.insert(key.clone(), fault.clone(), Accuracy::default(), 500);
+            self.cx.memos.too_hard.insert(key.clone(), fault.clone(), Accuracy::default(), 500);
         }
         fault
     }
 
     fn known(&mut self, key: &Key) -> Option<Shared<W>> {
-        let roll_caches = W::roll_caches(self.cx);
-        let (dist, accuracy) = roll_caches.lasting.get(key).or_else(|| roll_caches.passing.get(key))?.clone();
+        let roll_memos = W::roll_memos(self.cx);
+        let (dist, accuracy) = roll_memos.lasting.get(key).or_else(|| roll_memos.passing.get(key))?.clone();
         self.cx.accuracy.include(accuracy);
         Some(dist)
     }

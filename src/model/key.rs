@@ -10,7 +10,7 @@ use super::{Fingerprint, Meta, Tag, Value};
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Key {
     id: Fingerprint,
-    #[cfg(debug_assertions)]
+    #[cfg(checks_keys)]
     parts: smallvec::SmallVec<[Value; 1]>,
 }
 
@@ -42,7 +42,7 @@ impl Key {
     fn new(id: Fingerprint, layout: u32, _parts: &[Value]) -> Self {
         Self {
             id: if layout == 0 { id } else { Fingerprint::small(Tag::Layout, layout.into()).then(id) },
-            #[cfg(debug_assertions)]
+            #[cfg(checks_keys)]
             parts: _parts.iter().cloned().collect(),
         }
     }
@@ -51,7 +51,7 @@ impl Key {
 impl PartialEq for Key {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        #[cfg(debug_assertions)]
+        #[cfg(checks_keys)]
         assert!(self.id != other.id || self.parts == other.parts, "different values share a key");
         self.id == other.id
     }

@@ -42,8 +42,8 @@ impl PartialEq for Value {
             (Self::Hand(a), Self::Hand(b)) if a.shown() != b.shown() => false,
             _ => {
                 let equal = self.id() == other.id();
-                debug_assert!(
-                    !equal || super::key::same_structure(self, other),
+                assert!(
+                    !(cfg!(checks_keys) && equal) || super::key::same_structure(self, other),
                     "{self} shares a fingerprint with {other}"
                 );
                 equal

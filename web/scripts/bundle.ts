@@ -9,7 +9,7 @@ import { type BuildOptions, build, type Plugin } from "esbuild";
 import { marked } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";
 
-const MOST_BYTES = 4_000_000;
+const MOST_BYTES = 5_000_000;
 /** The pages of the manual that are of no use in a browser. The engine gives the reference. */
 const LEFT_OUT = ["architecture.md", "command.md", "editors.md", "performance.md", "reference.md", "repl.md"];
 

@@ -38,7 +38,7 @@ pub(super) fn levels(group: &[usize], pairs: &[Difference]) -> Vec<Estimate> {
     invert(&mut matrix);
     let method = pairs.iter().fold(Method::Float, |method, (.., by)| method.weaker(by.method));
     let largest = pairs.iter().map(|(.., by)| by.value.abs()).fold(1.0, f64::max);
-    let rounding = 16.0 * f64::EPSILON * largest * (group.len() as f64).powi(3);
+    let rounding = 16.0 * f64::EPSILON * largest * (group.len() as u64).pow(3) as f64;
     let level = |row: &Vec<f64>| {
         let sum =
             |part: &dyn Fn(f64, &Estimate) -> f64| pairs.iter().map(|(a, b, by)| part(row[*a] - row[*b], by)).sum();

@@ -75,8 +75,8 @@ fn numbers(figures: &Figures, value: &Value) -> Result<Vec<Number>> {
 
 /// Drops the fields and cells that the figures never read. Whole columns and rows go first, since that is quicker.
 fn only_read(mut levers: Vec<Steps>, figures: &Figures, usual: &Value, cx: &mut Context) -> Result<Vec<Steps>> {
-    let shared: [fn(&[Value]) -> &[Value]; 3] =
-        [|keys| &keys[keys.len() - 1..], |keys| &keys[..keys.len() - 1], |keys| keys];
+    type Part = fn(&[Value]) -> &[Value];
+    let shared: [Part; 3] = [|keys| &keys[keys.len() - 1..], |keys| &keys[..keys.len() - 1], |keys| keys];
     for shared in shared {
         let mut groups = OrderedMap::<_, Vec<&Spot>>::default();
         for Steps { spot, .. } in levers.iter().filter(|lever| !lever.spot.keys.is_empty()) {

@@ -65,7 +65,9 @@ fn results(on: &Value, span: Span, cx: &mut Context) -> Result<Chances> {
 fn weights(chances: &Chances) -> Vec<IBig> {
     match chances {
         Chances::Exact(dist) => dist.weights.iter().map(|weight| weight.to_big().into()).collect(),
-        Chances::Float(dist) => dist.rough().iter().map(|chance| ((chance * 2f64.powi(60)) as u64).into()).collect(),
+        Chances::Float(dist) => {
+            dist.rough().iter().map(|chance| ((chance * (1u64 << 60) as f64) as u64).into()).collect()
+        }
     }
 }
 

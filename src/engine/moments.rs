@@ -94,6 +94,6 @@ impl PowerSums {
             return self.estimate(noise, rare, method, Size::UNPROVED);
         }
         let moments = Moments { mean: Number::from(mean).checked()?, variance: Number::from(variance).checked()? };
-        Ok(self.errors.widen(moments, self.weight, 2.0 * noise, true)?.as_far_as_proved(size))
+        Ok(self.errors.widen(moments, self.weight, 2.0 * noise, true)?.proved_by(size))
     }
 }

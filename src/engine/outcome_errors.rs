@@ -15,7 +15,7 @@ pub(crate) struct Moments {
 
 impl Moments {
     /// With no bound on any side on which the roll's unseen outcomes have none.
-    pub(super) fn as_far_as_proved(self, size: Size) -> Self {
+    pub(super) fn proved_by(self, size: Size) -> Self {
         let open = [size.low, size.high].map(f64::is_infinite);
         Self {
             mean: if size.is_proved() { self.mean } else { self.mean.without_bound(open) },

@@ -100,7 +100,7 @@ fn with_cut_outcomes(moments: Moments, centre: f64, lost: f64, size: Size) -> Re
     }
     let loosened = |number: Number, by: f64| number.plus(&Estimate::bounded(0.0, Interval::around(0.0, by)).into());
     let moments = Moments { mean: loosened(moments.mean, tail)?, variance: loosened(moments.variance, wobble)? };
-    Ok(moments.as_far_as_proved(size))
+    Ok(moments.proved_by(size))
 }
 
 pub(crate) fn common_denominator(values: &[Fraction], cx: &mut Context) -> Result<IBig> {

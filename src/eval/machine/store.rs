@@ -8,6 +8,9 @@ use super::word::{DICE, HANDS, ROLL, STEPS, TARGET, TEXT, Word};
 use crate::model::{Hand, Key, MOST_ITEMS, Name, Record, Value};
 use crate::prob::{Lookup, OrderedMap};
 
+/// A list or a record: its place in the store, its fields' names if it has any, and what it holds.
+type Parts<'a> = (usize, Option<&'a [Name]>, &'a [Word]);
+
 /// A longer list is stored whole.
 const LONGEST: usize = 256;
 /// Words of rows, or their like in values: about 400 MB in all.
@@ -97,7 +100,7 @@ impl Store {
 
     /// The shape, the fields' names unless it is a list, and the parts.
     #[inline(always)]
-    pub fn parts(&self, word: Word) -> Option<(usize, Option<&[Name]>, &[Word])> {
+    pub fn parts(&self, word: Word) -> Option<Parts<'_>> {
         let (shape, row) = word.place().filter(|(shape, _)| *shape != 0)?;
         let own = &self.shapes[shape];
         Some((shape, own.names.as_deref(), own.rows.key(row)))

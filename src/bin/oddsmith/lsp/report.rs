@@ -16,14 +16,17 @@ use super::document::Document;
 /// Of a loop's answers or failed checks.
 const MOST_OF_ONE_STATEMENT: usize = 8;
 
+/// Where a statement's answers are shown. It has none while it is being worked out.
+type Hint = (lsp::Position, Option<Arc<[Answer]>>);
+
 #[derive(Clone, Default)]
 pub(super) struct Report {
     /// Each with its fixes.
     problems: Vec<(lsp::Diagnostic, Vec<lsp::CodeAction>)>,
     /// Mends every stale figure.
     mend_all: Option<lsp::WorkspaceEdit>,
-    /// By the byte at which each statement ends. None while it is being worked out.
-    answers: BTreeMap<usize, (lsp::Position, Option<Arc<[Answer]>>)>,
+    /// By the byte at which each statement ends.
+    answers: BTreeMap<usize, Hint>,
     digits: Option<u32>,
 }
 
@@ -63,7 +66,7 @@ impl Report {
 
     pub fn hints(&self, range: lsp::Range) -> Vec<lsp::InlayHint> {
         let in_sight = self.answers.values().filter(|(at, _)| (range.start.line..=range.end.line).contains(&at.line));
-        let hint = |(position, answers): &(lsp::Position, Option<Arc<[Answer]>>)| {
+        let hint = |(position, answers): &Hint| {
             let (label, tooltip) = answers.as_ref().map_or(("…".to_owned(), None), |answers| self.worded(answers));
             lsp::InlayHint {
                 position: *position,

@@ -13,8 +13,8 @@ pub(in crate::engine::enumerate) fn least_chance_of_a_wound(
     engine: &mut Enumerator<Wide>,
 ) -> Result<f64> {
     let (mut wounding, mut scoring) = (1.0, 1.0);
-    for side in 0..2 {
-        for (unit, &models) in fight.sides[side].iter().zip(&most[side]) {
+    for (side, most) in most.iter().enumerate() {
+        for (unit, &models) in fight.sides[side].iter().zip(most) {
             // Only the first model in the way decides whether any wound is taken, and more attackers never do worse.
             let models = if unit.attacks_by_model() || fight.clash.is_some() { 1 } else { models };
             for (enemy, models) in fight.sides[1 - side].iter().flat_map(|it| (1..=models).map(move |n| (it, n))) {

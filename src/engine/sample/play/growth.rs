@@ -48,7 +48,7 @@ impl Thrower {
                         // The solver tells rolled pools apart only by what is asked of them.
                         let state = Some(this.mark(at)?.state).filter(|state| !state.meta().contents.hands);
                         let when = [at.turn, moment.depth, moment.taken].map(|count| Value::count(count).id());
-                        marks.extend(state.map(|state| state.id().then_all(when.into_iter())));
+                        marks.extend(state.map(|state| state.id().then_all(when)));
                     }
                     _ => {}
                 }

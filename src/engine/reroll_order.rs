@@ -6,7 +6,7 @@ use super::listing::attempt;
 use super::with_dist;
 use crate::answer::Scale;
 use crate::diagnostic::{Cause, Result};
-use crate::model::{Context, Pool, Value, faces};
+use crate::model::{Context, Pool, Value, values::faces};
 use crate::number::{Fraction, fraction};
 use crate::prob::{Exact, Wide};
 

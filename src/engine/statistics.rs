@@ -14,7 +14,7 @@ use super::size::Size;
 use super::{Chances, with_dist};
 use crate::answer::{Distribution, Scale, Summary};
 use crate::diagnostic::{Cause, Fault, Result};
-use crate::model::{Best, Context, Kind, Pool, Record, Value, ops};
+use crate::model::{Best, Context, Kind, Pool, Record, Value, values::ops};
 use crate::number::{Estimate, Fraction, Interval, Method, Number};
 use crate::prob::{Exact, Weight};
 use crate::settings::MethodChoice;

@@ -3,7 +3,7 @@
 use crate::answer::{Datum, Distribution};
 use crate::diagnostic::{Result, Span};
 use crate::engine::{self, statistics, with_dist};
-use crate::model::{Accuracy, Context, Kind, Op, Value, notation};
+use crate::model::{Accuracy, Context, Kind, Op, Value, values::notation};
 use crate::prob::{Exact, Weight};
 use crate::syntax::ast::Format;
 

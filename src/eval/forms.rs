@@ -9,7 +9,7 @@ use crate::engine::statistics::common_denominator;
 use crate::model::Takes::{Any, Ending, Outcome, Plain, Total};
 use crate::model::{
     Call, Context, Die, Fingerprint, Hand, Kind, MOST_ITEMS, Native, Op, Pool, Question, Record, Roll, Stage, Tag,
-    Target, Value, faces, ops,
+    Target, Value, values::faces, values::ops,
 };
 use crate::number::{Number, fraction};
 use crate::prob::{Exact, Weight};

@@ -7,7 +7,7 @@ use super::code::{Form, Frame, Invocation, Loop, Node, Throwing};
 use super::{forms, run};
 use crate::diagnostic::{Cause, Located, Result, Span};
 use crate::model::{
-    Args, Context, Deferred, Global, Kind, Op, Origin, Part, Question, Reading, ReadingSum, Value, Verdict, ops,
+    Args, Context, Deferred, Global, Kind, Op, Origin, Part, Question, Reading, ReadingSum, Value, Verdict, values::ops,
 };
 
 /// Longer lists are left to the ordinary code.
@@ -197,7 +197,7 @@ fn held_back(builtin: &str, args: &[Value], cx: &mut Context) -> Result<Option<V
             return Ok(open.map(|parts| Deferred::Pairs(parts[0].known.clone(), both(&parts)).value()));
         }
         ("count", Some(part), [_, faces]) => {
-            let faces = crate::model::faces::checked(faces.clone().settled(cx)?, cx)?;
+            let faces = crate::model::values::faces::checked(faces.clone().settled(cx)?, cx)?;
             let faces = part.plain_faces(faces, cx)?;
             // A function may fail on some face, and must then do so even if the count is never used.
             let sure = !faces.meta().contents.questions;

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::code::{Form, Frame, GlobalName, Invocation, Node, Piece, Throwing};
 use super::{cell, forms};
 use crate::diagnostic::{Cause, Fault, Located, Result, Span};
-use crate::model::{Args, Context, Global, Kind, Native, Record, Roll, Value, faces, ops};
+use crate::model::{Args, Context, Global, Kind, Native, Record, Roll, Value, values::faces, values::ops};
 
 const LONGEST_TEXT: usize = 1_000_000;
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::last_test::LastTest;
+use super::pools::last_test::LastTest;
 use super::{Accuracy, Key, Value};
 use crate::diagnostic::Fault;
 use crate::prob::{Dist, Exact, Lookup, Wide};

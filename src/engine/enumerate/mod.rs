@@ -1,36 +1,18 @@
 //! Works out every outcome of a roll with its weight. The same code serves fractions and floats.
 
-mod best;
-mod chain;
-mod dice;
-mod encoding;
-mod endless;
+mod chains;
 mod fight;
-mod hands;
-mod joint;
-mod limited_rerolls;
-mod open_throw;
-mod operators;
-mod plain_pool;
-mod reach;
-mod readers;
-mod readings;
-mod recursion;
-mod replay;
-mod rules;
-mod selectors;
-mod sums;
-mod swept_readings;
-mod totals;
+mod pools;
+mod values;
 mod volley;
 
-pub(super) use recursion::for_ever;
+pub(super) use chains::recursion::for_ever;
 use std::sync::Arc;
 
-pub(super) use dice::sampled;
-pub(super) use reach::size_of;
-pub(super) use recursion::is_endless;
-pub(super) use totals::top_face;
+pub(super) use chains::reach::size_of;
+pub(super) use chains::recursion::is_endless;
+pub(super) use pools::totals::top_face;
+pub(super) use values::dice::sampled;
 
 use super::chances::{Measure, Outcomes};
 use crate::diagnostic::{Cause, Fault, Result};
@@ -41,15 +23,15 @@ pub(super) type Shared<W> = Arc<Outcomes<W>>;
 
 pub(super) struct Enumerator<'a, W> {
     pub cx: &'a mut Context,
-    recursion: recursion::Recursion<W>,
-    endless: endless::Endless,
+    recursion: chains::recursion::Recursion<W>,
+    endless: chains::endless::Endless,
     live_rolls: LiveRolls,
     /// The code with which the rules that are being worked out go on.
     followed: OrderedSet<Fingerprint>,
     /// By pool.
     outlines: Lookup<Key, Outline>,
     /// By the readings and their pools, with the outcomes that they hold in all.
-    joints: Lookup<Fingerprint, open_throw::Joint<W>>,
+    joints: Lookup<Fingerprint, pools::open_throw::Joint<W>>,
     joint_rows: usize,
 }
 
@@ -61,8 +43,8 @@ impl<'a, W: Measure> Enumerator<'a, W> {
             outlines,
             joints,
             joint_rows,
-            recursion: recursion::Recursion::default(),
-            endless: endless::Endless::default(),
+            recursion: chains::recursion::Recursion::default(),
+            endless: chains::endless::Endless::default(),
             live_rolls: LiveRolls::take(),
             followed: OrderedSet::default(),
         }
@@ -165,7 +147,7 @@ impl<'a, W: Measure> Enumerator<'a, W> {
             Kind::Fight(fight) => fight::enumerate(fight, self)?,
             Kind::Choice(choice) => return Err(choice.unsettled()),
             Kind::Best(best) => self.best(best, roll.span)?,
-            Kind::Sampled { counts, seed, .. } => dice::sampled(counts, *seed),
+            Kind::Sampled { counts, seed, .. } => values::dice::sampled(counts, *seed),
             Kind::Unknown(_) => return Err(crate::model::Unknown::refusal()),
         }))
     }

@@ -1,12 +1,12 @@
 //! The wounds that a volley takes off. A save is folded into the damage, as a chance that the hit does none.
 
 use super::Enumerator;
-use super::dice::whole_numbers;
+use super::values::dice::whole_numbers;
 use crate::diagnostic::Result;
 use crate::engine::chances::{Measure, Outcomes};
 use crate::model::{HitGroup, Kind, Pool, Rank, Value, Volley};
 use crate::prob::Poly;
-use crate::prob::damage::{apply_damage, apply_damage_to_ranks};
+use crate::prob::sums::damage::{apply_damage, apply_damage_to_ranks};
 
 impl<W: Measure> Enumerator<'_, W> {
     pub(super) fn wounds(&mut self, volley: &Volley) -> Result<Outcomes<W>> {

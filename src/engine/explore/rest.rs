@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::diagnostic::{Cause, Fault, Result, Span};
-use crate::model::{Args, Context, Fingerprint, Kind, Op, Roll, Tag, Value, Verdict, ops};
+use crate::model::{Args, Context, Fingerprint, Kind, Op, Roll, Tag, Value, Verdict, values::ops};
 use crate::syntax::ast::Ties;
 
 const MOST_DEPTH: u32 = 5000;

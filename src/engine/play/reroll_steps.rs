@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::diagnostic::{Result, Span};
 use crate::model::{
     Choice, Closure, Code, Context, Detail, Fingerprint, Hand, Kind, Name, Options, Pool, Roll, Tag, Value, Wording,
-    faces,
+    values::faces,
 };
 
 /// `rule` starts with a `may_reroll`. This is the same rule, with no choice in it but listed ones.

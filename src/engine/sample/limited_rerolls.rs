@@ -4,7 +4,7 @@ use super::thrower::Thrower;
 use super::thrown_pool::{ThrownPool, counts};
 use crate::answer::Fate;
 use crate::diagnostic::{Result, Span};
-use crate::model::{Kind, Pool, Record, Value, faces};
+use crate::model::{Kind, Pool, Record, Value, values::faces};
 
 /// A die that still counts.
 struct Live {

@@ -6,7 +6,7 @@ use super::thrower::Thrower;
 use super::thrown_pool::{ThrownPool, counts};
 use crate::answer::Fate;
 use crate::diagnostic::Result;
-use crate::model::{Hand, Pick, Value, faces};
+use crate::model::{Hand, Pick, Value, values::faces};
 
 impl Thrower {
     /// The dice that are not picked are marked as dropped. A second pool is shown apart.

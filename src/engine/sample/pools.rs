@@ -10,7 +10,9 @@ use super::table::Table;
 use super::thrower::Thrower;
 use super::thrown_pool::{ThrownPool, room_for};
 use crate::diagnostic::{Cause, Fault, Result, Span};
-use crate::model::{Closure, Hand, Kind, Op, Pool, Question, Value, Verdict, dice_count, faces, fold_step, ops};
+use crate::model::{
+    Closure, Hand, Kind, Op, Pool, Question, Value, Verdict, dice_count, fold_step, values::faces, values::ops,
+};
 
 impl Thrower {
     /// Like dice with a table, which need not be thrown one by one.

@@ -13,7 +13,7 @@ use super::volleys::{Fights, Played};
 use crate::answer::Fate;
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::engine::listing::attempt;
-use crate::model::{Context, Die, Hand, Key, Kind, LiveRolls, Mark, Pool, Roll, Value, Verdict, ops};
+use crate::model::{Context, Die, Hand, Key, Kind, LiveRolls, Mark, Pool, Roll, Value, Verdict, values::ops};
 use crate::prob::{Lookup, Wide};
 use crate::syntax::ast::Ties;
 

@@ -8,7 +8,7 @@ use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::engine::enumerate::top_face;
 use crate::engine::listing::listed;
 use crate::engine::with_dist;
-use crate::model::{Die, Hand, Kind, Pool, Record, Value, dice_count, faces};
+use crate::model::{Die, Hand, Kind, Pool, Record, Value, dice_count, values::faces};
 
 const MOST_THROWN: usize = 2_000_000;
 const LONGEST_CHAIN: u64 = 1_000_000;

@@ -10,7 +10,7 @@ use crate::model::{
     Call, Clash, Context, Fight, HitGroup, Kind, Meta, Native, Op, Rank, Roll, Unit, Value, Volley, dice_count,
 };
 use crate::number::Number;
-use crate::prob::damage::Defenders;
+use crate::prob::sums::damage::Defenders;
 
 const GROUP: &str = "Fights";
 const MOST_UNITS: usize = 1000;

@@ -5,7 +5,8 @@ use super::readers::pools;
 use crate::diagnostic::{Fault, Result};
 use crate::model::Takes::{Any, Ending, Outcome};
 use crate::model::{
-    Call, Context, Fingerprint, Hand, Kind, MOST_ITEMS, Native, Pick, Pool, Record, Roll, Tag, Value, dice_count, faces,
+    Call, Context, Fingerprint, Hand, Kind, MOST_ITEMS, Native, Pick, Pool, Record, Roll, Tag, Value, dice_count,
+    values::faces,
 };
 
 const MOST_HANDS: usize = 50;

@@ -6,7 +6,7 @@ use crate::diagnostic::{Fault, Result};
 use crate::engine::{self, Endings};
 use crate::eval::forms::target;
 use crate::model::Takes::{Any, Ending, Outcome};
-use crate::model::{Call, Context, Die, Hand, Keep, Kind, Native, Pool, Reroll, Roll, Value, faces};
+use crate::model::{Call, Context, Die, Hand, Keep, Kind, Native, Pool, Reroll, Roll, Value, values::faces};
 
 pub(super) const GROUP: &str = "Building pools";
 

@@ -4,7 +4,7 @@ use super::Entry;
 use crate::diagnostic::{Fault, Result};
 use crate::engine::{self, Chances, statistics, with_dist};
 use crate::model::Takes::{Outcome, Total};
-use crate::model::{Accuracy, Call, Context, Native, Value, Verdict, ops};
+use crate::model::{Accuracy, Call, Context, Native, Value, Verdict, values::ops};
 use crate::number::{Number, fraction};
 
 pub(super) const GROUP: &str = "Queries";

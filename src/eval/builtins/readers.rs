@@ -3,7 +3,7 @@
 use super::Entry;
 use crate::diagnostic::{Fault, Result};
 use crate::model::Takes::{Any, Ending};
-use crate::model::{Call, Context, Hand, Kind, Native, Op, Pool, Question, Roll, Value, faces};
+use crate::model::{Call, Context, Hand, Kind, Native, Op, Pool, Question, Roll, Value, values::faces};
 
 const GROUP: &str = "Reading pools";
 

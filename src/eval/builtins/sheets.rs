@@ -7,7 +7,7 @@ use crate::diagnostic::{Fault, Result, Span};
 use crate::eval::forms;
 use crate::model::Takes::{Any, Outcome};
 use crate::model::{
-    Call, Context, Die, Key, Kind, Meta, Name, Native, Op, Pool, Record, Roll, Tag, Target, Value, faces,
+    Call, Context, Die, Key, Kind, Meta, Name, Native, Op, Pool, Record, Roll, Tag, Target, Value, values::faces,
 };
 use crate::prob::Lookup;
 use crate::sheet::{self, Cell, CellKind, Meaning, Origin, Sheet, Term};

@@ -4,7 +4,7 @@ use super::Entry;
 use super::sheets::cell_value;
 use crate::diagnostic::{Fault, Result};
 use crate::model::Takes::{Ending, Outcome};
-use crate::model::{Call, Context, Name, Native, Record, Value, notation};
+use crate::model::{Call, Context, Name, Native, Record, Value, values::notation};
 use crate::sheet::{self, Keyword, folded};
 
 const GROUP: &str = "Texts";

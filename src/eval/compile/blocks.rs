@@ -84,7 +84,7 @@ impl<'a> Compiler<'a> {
             for pattern in patterns.iter().flatten().filter(|_| whole_numbers) {
                 pattern
                     .as_constant()
-                    .map_or(Ok(()), crate::model::faces::spells_numbers)
+                    .map_or(Ok(()), crate::model::values::faces::spells_numbers)
                     .map_err(|it| it.at(pattern.span))?;
             }
             this.warn_of_covered_arms(whole_numbers, arms, &patterns);

@@ -5,7 +5,7 @@ use dashu_int::IBig;
 use super::Compiler;
 use crate::diagnostic::{Fault, Span};
 use crate::eval::code::Node;
-use crate::model::{Die, Kind, Pool, Value, faces};
+use crate::model::{Die, Kind, Pool, Value, values::faces};
 use crate::number::{Number, fraction};
 use crate::syntax::ast::{self, Arm, BinaryOp, Expr, ExprKind, Ident, Stage};
 

@@ -7,7 +7,7 @@ use crate::diagnostic::Fault;
 use crate::eval::code::{Invocation, Routine};
 use crate::eval::{forms, places};
 use crate::model::Takes::{Any, Outcome, Plain, Total};
-use crate::model::{Name, Native, Op, Value, faces};
+use crate::model::{Name, Native, Op, Value, values::faces};
 use crate::syntax::ast::Ties;
 
 /// All its arguments are worked out first.

@@ -8,7 +8,7 @@ use super::tape::{Tape, unusual};
 use crate::diagnostic::{Result, Span};
 use crate::eval::code::{Form, Invocation, Loop, Node, Routine, Throwing};
 use crate::eval::forms;
-use crate::model::{Code, Fingerprint, Global, Name, Record, Tag, Value, faces};
+use crate::model::{Code, Fingerprint, Global, Name, Record, Tag, Value, values::faces};
 
 const MOST_DEPTH: u32 = 100;
 const TRUE: Symbol = Symbol::Known(Value::Truth(true));

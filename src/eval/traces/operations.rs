@@ -3,7 +3,7 @@
 use super::symbol::{Form, Sort, Symbol, Waiter};
 use super::tape::{Tape, unusual};
 use crate::diagnostic::{Result, Span};
-use crate::model::{Name, Native, Op, Question, Record, Value, ops};
+use crate::model::{Name, Native, Op, Question, Record, Value, values::ops};
 use crate::syntax::ast::Comparison;
 
 const ZERO: Symbol = Symbol::Known(Value::Int(0));

@@ -5,7 +5,7 @@ use super::strike::Strike;
 use super::{Ends, Standing, State};
 use crate::diagnostic::Result;
 use crate::engine::chances::Measure;
-use crate::engine::enumerate::recursion::endless;
+use crate::engine::enumerate::chains::recursion::endless;
 use crate::prob::{Dist, OrderedMap, Uncertainty, limits};
 
 /// Floats drop a state with less chance than this, and count it as lost.

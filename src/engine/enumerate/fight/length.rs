@@ -8,9 +8,9 @@ use super::exchange::{Exchanges, eventful};
 use super::{Standing, State};
 use crate::diagnostic::Result;
 use crate::engine::chances::Measure;
-use crate::engine::enumerate::recursion::endless;
+use crate::engine::enumerate::chains::recursion::endless;
 use crate::prob::Dist;
-use crate::prob::walk::{Builder, Step, Walk};
+use crate::prob::chains::walk::{Builder, Step, Walk};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Moment {

@@ -18,7 +18,7 @@ use super::Enumerator;
 use crate::diagnostic::Result;
 use crate::engine::chances::{Measure, Outcomes};
 use crate::model::{Fight, Value, Verdict};
-use crate::prob::walk::Walk;
+use crate::prob::chains::walk::Walk;
 use crate::prob::{Dist, OrderedMap, Uncertainty};
 use exchange::Exchanges;
 use force::Force;
@@ -72,7 +72,7 @@ pub(super) fn enumerate<W: Measure>(fight: &Fight, engine: &mut Enumerator<W>) -
 pub(super) fn length<W: Measure>(fight: &Fight, engine: &mut Enumerator<W>) -> Result<Walk> {
     let sizes: Vec<_> = fight.sides.iter().flat_map(|units| &units[1..]).map(|unit| unit.models.clone()).collect();
     if !fight.counts_rounds || fight.rounds.is_some() || sizes.iter().any(Value::has_dice) {
-        return Err(super::recursion::endless());
+        return Err(super::chains::recursion::endless());
     }
     let Deployment { start, forces, strikers, .. } = deploy(fight, &sizes, engine)?;
     length::walk(&start, &mut Exchanges::new(fight, &forces, strikers, engine))

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Result, Span};
 use crate::engine::sample::thrower::Thrower;
 use crate::model::{HitGroup, Kind, Pool, Value, Volley};
-use crate::prob::damage::Defenders;
+use crate::prob::sums::damage::Defenders;
 
 impl Thrower {
     /// The wounds that it takes off.

@@ -8,7 +8,7 @@ use super::word::{DICE, HANDS, ROLL, STEPS, TARGET, TEXT, Word};
 use crate::model::{Hand, Key, MOST_ITEMS, Name, Record, Value};
 use crate::prob::{Lookup, OrderedMap};
 
-/// A list or a record: its place in the store, its fields' names if it has any, and what it holds.
+/// The shape, the fields' names unless it is a list, and the parts.
 type Parts<'a> = (usize, Option<&'a [Name]>, &'a [Word]);
 
 /// A longer list is stored whole.
@@ -98,7 +98,6 @@ impl Store {
         fits.then(|| self.shapes[shape].rows.insert(parts, Word::count(size << 8 | nesting)))
     }
 
-    /// The shape, the fields' names unless it is a list, and the parts.
     #[inline(always)]
     pub fn parts(&self, word: Word) -> Option<Parts<'_>> {
         let (shape, row) = word.place().filter(|(shape, _)| *shape != 0)?;

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::decisions::Telling;
 use super::habit::{Habits, Situation, ends_a_step, situation};
-use super::order::{self, Doubt, only_thrown};
+use super::order::{self, Doubt};
+use super::parts::{taken_apart, target_with_steps};
 use super::reroll_steps::spelled_out;
 use super::rerolls::Layout;
 use super::scores::{Score, score};
@@ -15,7 +16,7 @@ use crate::diagnostic::{Cause, Fault, Result};
 use crate::engine::explore::rest::{self, Rest, Then};
 use crate::engine::explore::{Explorer, Manner, Opening, Purpose};
 use crate::model::{
-    Branch, Choice, Closure, Context, Decision, Detail, Fingerprint, Goal, Kind, Layer, Listed, Mark, Move, Name, Op,
+    Branch, Choice, Closure, Context, Decision, Detail, Fingerprint, Goal, Kind, Layer, Listed, Mark, Move, Name,
     Options, Phase, Places, Roll, Style, Tactic, Value,
 };
 use crate::prob::game::{Amount, Game, Graph, Player, State, Step};
@@ -430,45 +431,4 @@ fn waiting(rest: &Rest) -> impl Iterator<Item = &Then> + Clone {
 /// How many steps of `in_turn` are under way.
 fn depth(rest: &Rest) -> usize {
     waiting(rest).filter(|then| ends_a_step(then)).count()
-}
-
-/// A target whose die may hold a choice, where it is about to be thrown.
-pub(in crate::engine) fn target_with_steps(value: &Value, is_ending: bool) -> Option<&crate::model::Target> {
-    let test = match value.kind() {
-        Some(Kind::Throw(test)) => test,
-        _ if is_ending => value,
-        _ => return None,
-    };
-    if let Value::Target(target) = test { test.meta().contents.steps.then_some(target) } else { None }
-}
-
-/// The one part of a value that has dice, and what is done with its outcome. None if that is not its shape.
-pub(in crate::engine) fn taken_apart(value: &Value) -> Option<(Then, Value)> {
-    let Value::Roll(roll) = value else {
-        return only_thrown(value.parts()).map(|(place, part)| (Then::Part(value.clone(), place), part.clone()));
-    };
-    let (then, part) = match &roll.kind {
-        Kind::Total(part) if part.as_bind().is_some() => (Then::Total, part),
-        Kind::Throw(part) if part.has_dice() => (Then::Throw(roll.span), part),
-        Kind::Total(pool) if pool.meta().contents.steps => (Then::Total, pool),
-        Kind::Map { op, args } => {
-            let (place, part) = only_thrown(args.iter())?;
-            let then = match (op, &args[..]) {
-                (Op::Add, _) if args[1 - place].is_numeric() || matches!(args[1 - place], Value::Record(_)) => {
-                    Then::Add(args[1 - place].clone(), roll.span)
-                }
-                (Op::Subtract, [_, less]) if let (0, Some(less)) = (place, less.to_number()) => {
-                    Then::Add(less.negated().into(), roll.span)
-                }
-                _ => Then::Operation(roll.clone(), place),
-            };
-            (then, part)
-        }
-        Kind::Versus { a, b, .. } => {
-            let (place, part) = only_thrown([a, b].into_iter())?;
-            (Then::Operation(roll.clone(), place), part)
-        }
-        _ => return None,
-    };
-    Some((then, part.clone()))
 }

@@ -4,6 +4,7 @@ mod builder;
 mod decisions;
 mod habit;
 pub(super) mod order;
+mod parts;
 mod reroll_steps;
 mod rerolls;
 mod scores;
@@ -11,8 +12,9 @@ mod secret;
 mod size;
 mod throws;
 
-pub(super) use builder::{Keeping, taken_apart, target_with_steps};
+pub(super) use builder::Keeping;
 pub(super) use habit::{Habits, ends_a_step};
+pub(super) use parts::{taken_apart, target_with_steps};
 pub(super) use reroll_steps::spelled_out;
 pub(super) use scores::worth;
 pub(super) use size::Foresight;

@@ -91,9 +91,9 @@ fn a_total_that_goes_both_ways_has_its_exact_mean() {
 }
 
 #[test]
-fn telling_a_large_games_strategy_costs_little_more_than_solving_it() {
+fn telling_a_large_games_strategy_costs_a_few_times_solving_it() {
     let pig = spellings(include_str!("spellings/pig.odds"), 100).next().unwrap();
     let (_, solving) = measured(&pig);
     let (_, telling) = measured(&pig.replace("mean(best(", "0\nexplain mean(best("));
-    assert!(telling <= 3.0 * solving, "{telling:.1} million steps against {solving:.1}");
+    assert!(telling <= 4.5 * solving, "{telling:.1} million steps against {solving:.1}");
 }

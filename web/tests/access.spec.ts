@@ -52,7 +52,11 @@ test("the keyboard alone fixes, steps, explains and saves, and the answer is rea
   await expect(bench.button("Explain")).toBeFocused();
   await keyboard.press("Enter");
   await expect(bench.page.getByRole("status", { name: "Explanation" })).toBeVisible();
-  for (const key of ["Tab", "Tab", "Enter"]) await keyboard.press(key);
+  await bench.settled();
+  const tools = await bench.row("mean").locator(".tools > button").count();
+  for (let passed = 1; passed < tools; passed++) await keyboard.press("Tab");
+  await expect(bench.button("Copy or save")).toBeFocused();
+  await keyboard.press("Enter");
   await expect(bench.page.getByRole("menuitem").first()).toBeFocused();
   await keyboard.press("ArrowUp");
   expect(JSON.parse(String(await bench.downloaded(() => keyboard.press("Enter")))).value).toBe(9);

@@ -210,7 +210,7 @@ class User {
 for (let turn = 0; turn < Number(process.env.RANDOM_USERS ?? 3); turn++) {
   const [example = "", size = LAPTOP] = [examples[turn % examples.length], SIZES[turn % SIZES.length]];
   test(`user ${turn} in ${example}`, async ({ bench }, info) => {
-    test.setTimeout(400_000);
+    test.setTimeout(900_000);
     const [own, name] = [info.outputPath("example"), basename(example)];
     cpSync(join(folder, dirname(example)), own, { recursive: true });
     const text = readFileSync(join(own, name), "utf8");

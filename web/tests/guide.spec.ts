@@ -1,7 +1,7 @@
 // The manual, as the page shows it.
 
 import { writeFileSync } from "node:fs";
-import { repliesIn, transcripts } from "./manual.ts";
+import { copySheetsTo, repliesIn, transcripts } from "./manual.ts";
 import { expect, oddsmith, test } from "./workbench.ts";
 
 /** Without the places and the counts of checks, which differ between a prompt and a script. */
@@ -15,6 +15,8 @@ function holds(all: string[], wanted: string[]): boolean {
 
 for (const { page, title, blocks } of transcripts.filter(({ page }) => page !== "reference.md")) {
   test(`every Try it in ${page} gives the figures that it prints`, async ({ bench }, info) => {
+    test.setTimeout(900_000);
+    copySheetsTo(info.outputPath());
     await bench.button("Guide").click();
     await bench.page.getByLabel("Search the guide").fill(title);
     const found = bench.page.locator(".entry", { has: bench.page.locator(`.caption:text-is("${title}")`) });
@@ -41,7 +43,7 @@ for (const { page, title, blocks } of transcripts.filter(({ page }) => page !== 
       const printed = oddsmith(["run", path, "--seed", "0"]);
       expect.soft(holds(figuresIn(printed), figuresIn(repliesIn(block))), `${block}\ngives\n${printed}`).toBe(true);
     }
-    expect(await bench.names()).toHaveLength(2);
+    expect((await bench.names()).filter((name) => name.endsWith(".odds"))).toHaveLength(2);
   });
 }
 

@@ -1,6 +1,6 @@
 // The examples that the page carries, read from the repository.
 
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { zipSync } from "fflate";
 import { root } from "./browser.ts";
 import { oddsmith } from "./workbench.ts";
@@ -32,9 +32,21 @@ const manual = new Map<string, Buffer>(
   }),
 );
 
+const sheets = examples.filter((name) => /^cookbook\/[^/]*\.csv$/.test(name));
+
+/** The manual's examples read the cookbook's sheets by their bare names. */
+export function copySheetsTo(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  for (const name of sheets) copyFileSync(cookbook + name, name.replace("cookbook", folder));
+}
+
 /** The cookbook, and the manual's scripts in a folder of their own. */
 export const zippedExamples = zipSync(
-  Object.fromEntries([...examples.map((name) => [name, readFileSync(cookbook + name)]), ...manual]),
+  Object.fromEntries([
+    ...examples.map((name) => [name, readFileSync(cookbook + name)]),
+    ...sheets.map((name) => [name.replace("cookbook", "manual"), readFileSync(cookbook + name)]),
+    ...manual,
+  ]),
 );
 export const exampleScripts = [...examples.filter((name) => name.endsWith(".odds")), ...manual.keys()];
 
@@ -44,7 +56,7 @@ const answered = new Map<string, string>();
 export function commandAnswers(name: string): string {
   const [script, folder] = [manual.get(name), `${root}target/web/`];
   if (script) {
-    mkdirSync(`${folder}manual`, { recursive: true });
+    copySheetsTo(`${folder}manual`);
     writeFileSync(folder + name, script);
   }
   const printed =

@@ -4,8 +4,9 @@ import { batch, useSignal } from "@preact/signals";
 import { Play, X } from "lucide-preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { carried } from "../carried.ts";
-import { stem } from "../documents/document.ts";
-import { add, documents, named, open, remove } from "../documents/shelf.ts";
+import { baseName, fromStored, kindOf, stem } from "../documents/document.ts";
+import type { Shared } from "../documents/link.ts";
+import { add, documents, named, open, remove, visit } from "../documents/shelf.ts";
 import { assistant } from "../engine/engines.ts";
 import type { Entry } from "../engine/protocol.ts";
 import { excerpt, searchOf, type Topic } from "../guide/search.ts";
@@ -28,11 +29,21 @@ let tried: string | undefined;
 /** How far each page was scrolled, since on a phone the guide closes whenever an example is tried. */
 const scrolled = new Map<string, number>();
 
+/** The manual's examples read the cookbook's sheets by their bare names. */
+const cookbookSheetsIn = (text: string): Shared =>
+  Object.entries(carried().examples)
+    .filter(
+      ([path]) => path.startsWith("cookbook/") && kindOf(path) === "sheet" && text.includes(`"${baseName(path)}"`),
+    )
+    .map(([path, stored]) => [baseName(path), fromStored(stored)]);
+
 function tryOut(name: string, text: string): void {
   batch(() => {
     const last = documents.peek().find(({ id, kept }) => id === tried && !kept);
     if (last) remove(last);
-    const doc = named(name)?.content === text ? named(name) : add(name, text, false);
+    const sheets = cookbookSheetsIn(text);
+    const alone = () => (named(name)?.content === text ? named(name) : add(name, text, false));
+    const doc = sheets.length > 0 ? visit("tried", [[name, text], ...sheets]) : alone();
     tried = doc?.id;
     if (doc) open(doc);
     uncoverDocument();

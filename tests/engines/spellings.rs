@@ -1,5 +1,5 @@
-//! Each file of `spellings/` has one question in several natural spellings. All give one answer, with no sample, for
-//! about the same counted work.
+//! Each file of `spellings/` has one question in several natural spellings. All give one answer, with no sample, and
+//! under a ceiling on counted work that is about half as much again as the dearest takes.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -68,19 +68,19 @@ macro_rules! families {
 }
 
 families! {
-    attrition: 4, 15, 1000.0;
-    battle: 12, 120, 1000.0;
-    clocks: 12, 120, 1000.0;
-    duel: 12, 120, 1000.0;
-    length: 12, 100, 1000.0;
-    morale: 18, 120, 1000.0;
-    pig: 24, 120, 1000.0;
-    places: 6, 24, 1000.0;
-    race: 16, 80, 1000.0;
-    saves: 10, 100, 1000.0;
-    shots: 18, 120, 1000.0;
-    squads: 8, 24, 1000.0;
-    tokens: 12, 60, 1000.0;
+    attrition: 4, 15, 75.0;
+    battle: 12, 120, 18.0;
+    clocks: 12, 120, 10.0;
+    duel: 12, 120, 11.0;
+    length: 12, 100, 6.0;
+    morale: 18, 120, 8.0;
+    pig: 24, 120, 16.0;
+    places: 6, 24, 1.0;
+    race: 16, 80, 11.0;
+    saves: 10, 100, 10.0;
+    shots: 18, 120, 8.0;
+    squads: 8, 24, 7.0;
+    tokens: 12, 60, 200.0;
 }
 
 #[test]

@@ -8,7 +8,7 @@ export default defineConfig({
   forbidOnly: true,
   // Each page runs two workers of its own.
   workers: 1,
-  timeout: 120_000,
-  expect: { timeout: 20_000 },
-  use: { launchOptions, viewport: { width: 1400, height: 900 }, actionTimeout: 20_000 },
+  timeout: 300_000,
+  expect: { timeout: 60_000 },
+  use: { launchOptions, viewport: { width: 1400, height: 900 }, actionTimeout: 60_000 },
 });

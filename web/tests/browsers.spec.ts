@@ -11,7 +11,6 @@ import { expect, linkTo, test } from "./workbench.ts";
 
 for (const name of ["Firefox", "WebKit"] as const) {
   test.describe(name, () => {
-    test.describe.configure({ timeout: 300_000 });
     let browser: OtherBrowser;
     let home: string;
     test.beforeAll(async () => {

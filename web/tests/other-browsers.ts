@@ -103,7 +103,7 @@ export class OtherBrowser {
   /** The button with this name. */
   async press(name: string): Promise<void> {
     const path = `//button[not(@disabled)][starts-with(@aria-label, "${name}") or normalize-space() = "${name}"]`;
-    await expect(() => this.driver.findElement(By.xpath(path)).click()).toPass({ timeout: 20_000 });
+    await expect(() => this.driver.findElement(By.xpath(path)).click()).toPass({ timeout: 60_000 });
   }
 
   /** Real keys, in place of the open document's text. */

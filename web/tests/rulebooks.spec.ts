@@ -62,11 +62,13 @@ test("an error in the code is shown, and the unfinished page cannot be saved", a
 test("the page is printed, and saved as a file that stands alone", async ({ bench, context }, info) => {
   await bench.open({ "book.md": DRAFT });
   await expect(bench.paper).toContainText("Ten hits");
-  await bench.page.locator("iframe").evaluate((frame: HTMLIFrameElement) => {
-    frame.contentWindow?.addEventListener("beforeprint", () => frame.setAttribute("data-printed", "yes"));
-  });
+  await bench.button("Mend all").click();
+  await expect(bench.page.locator(".verdict")).toContainText("2 figures are right");
+  await bench.page.evaluate(() => addEventListener("beforeprint", () => (document.body.dataset.printed = "yes")));
   await bench.button("Print").click();
-  await expect(bench.page.locator("iframe")).toHaveAttribute("data-printed", "yes");
+  await expect(bench.page.locator("body")).toHaveAttribute("data-printed", "yes");
+  await bench.page.keyboard.press("Shift");
+  await expect(bench.editor).toBeVisible();
 
   const path = info.outputPath("book.html");
   writeFileSync(path, await bench.downloaded(() => bench.button("Save as HTML").click()));

@@ -23,6 +23,8 @@ export function cleaned(page: string): HTMLElement {
   return DOMPurify.sanitize(page, {
     WHOLE_DOCUMENT: true,
     RETURN_DOM: true,
+    // Chromium will not call a policy while `print()` has the page paused.
+    TRUSTED_TYPES_POLICY: null,
     FORBID_TAGS: ["form", "button", "select", "textarea", "audio", "video", "source", "track", "area", "dialog"],
     FORBID_ATTR: ["srcset", "background", "poster", "ping", "download"],
   }) as HTMLElement;

@@ -47,10 +47,12 @@ export function takeOverPrinting(printed: () => Printed | undefined): () => void
     comeBack = undefined;
   };
   addEventListener("beforeprint", before);
-  addEventListener("afterprint", after);
+  // Where printing is never said to be over, the user's return shows that it is.
+  const ends = ["afterprint", "pointerdown", "keydown"];
+  for (const end of ends) addEventListener(end, after);
   return () => {
     after();
     removeEventListener("beforeprint", before);
-    removeEventListener("afterprint", after);
+    for (const end of ends) removeEventListener(end, after);
   };
 }

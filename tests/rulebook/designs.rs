@@ -30,5 +30,5 @@ fn a_missing_lookup_is_written() {
 
 #[test]
 fn any_other_lone_expression_still_lacks_its_figure() {
-    assert_refused("<!-- odds: mean(d6) -->\n", "this claim has no figure");
+    assert_refused("# Duels\n\n<!-- odds: mean(d6) -->\n", "this claim has no figure");
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Aim, Expr, Form, Function, Resolver, Sites, flatten, lift, running_total};
 use crate::diagnostic::{Source, Sources, Span};
 use crate::eval::{Compiler, Linker, Scope};
-use crate::model::{Closure, Context, Global};
+use crate::model::{Closure, Context, Global, with_room};
 use crate::prob::Budget;
 use crate::settings::Settings;
 use crate::syntax::ast::StmtKind;
@@ -84,7 +84,7 @@ const RULES: [(&str, &str, bool, bool); 5] = [
 #[test]
 fn each_pass_gives_what_it_should() {
     for (name, script, game, wide) in RULES {
-        insta::assert_snapshot!(name, passes(script, game, wide));
+        insta::assert_snapshot!(name, with_room(|| passes(script, game, wide)));
     }
 }
 
@@ -99,8 +99,8 @@ fn a_running_total_is_only_added_to() {
         ("n", "go(left - n, n + 2)", None),
         ("n", "go(left - 1, n * 2)", None),
     ] {
-        let (function, whole, _) =
-            resolved(&format!("go(left, roll n) = if left == 0 or 6+ then {ending} else {onward}"), false);
+        let script = format!("go(left, roll n) = if left == 0 or 6+ then {ending} else {onward}");
+        let (function, whole, _) = with_room(|| resolved(&script, false));
         assert_eq!(running_total(&whole, &function), place, "{ending}, {onward}");
     }
 }

@@ -66,7 +66,7 @@ const LONG = Array.from({ length: 60 }, (_, n) => `## Rule ${n}\n\nEach model in
 
 test("the page follows the cursor and the scrolling of the editor", async ({ bench }) => {
   await bench.open({ "book.md": `${LONG}The last words.\n` });
-  await bench.settled();
+  await expect(bench.paper).toContainText("The last words.");
   await bench.typeAtEnd("");
   await expect(bench.paper.getByText("The last words.")).toBeInViewport();
   await bench.page.waitForTimeout(400);

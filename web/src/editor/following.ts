@@ -56,16 +56,16 @@ export function following(paper: () => Document | null): Extension {
     }
     wanted.add(show);
   }
-  let movedAt = 0;
   return [
-    EditorView.updateListener.of(({ view, selectionSet }) => {
-      if (!selectionSet) return;
-      movedAt = performance.now();
-      soon(showCursor, view);
-    }),
-    // The editor also scrolls after its cursor, and then the cursor is what matters.
+    EditorView.updateListener.of(({ view, selectionSet }) => selectionSet && soon(showCursor, view)),
     EditorView.domEventObservers({
-      scroll: (_, view) => soon(performance.now() - movedAt < 300 ? showCursor : showTop, view),
+      scroll(_, view) {
+        const { scrollTop, clientHeight } = view.scrollDOM;
+        const { top, bottom } = view.lineBlockAt(view.state.selection.main.head);
+        soon(showTop, view);
+        // While the cursor is in sight, its passage matters most.
+        if (bottom > scrollTop && top < scrollTop + clientHeight) soon(showCursor, view);
+      },
     }),
   ];
 }

@@ -167,7 +167,10 @@ impl Line<'_, '_> {
     fn edge(&self, place: usize, end: usize) -> Option<(String, usize)> {
         const EDGES: Phrases = &[("kh1", &["advantage", "adv"]), ("kl1", &["disadvantage", "disadv"])];
         let doubled = |die: usize, suffix: &str| {
-            let sides = self.words.get(die)?.text.trim_start_matches('1').strip_prefix(['d', 'D'])?;
+            let written = self.words.get(die)?.text;
+            // People count both dice in `2d20 disadvantage`. Any other pair is a sum.
+            let count = if written.eq_ignore_ascii_case("2d20") { '2' } else { '1' };
+            let sides = written.strip_prefix(count).unwrap_or(written).strip_prefix(['d', 'D'])?;
             sides.parse::<u32>().is_ok().then(|| format!("2d{sides}{suffix}"))
         };
         if let Some((suffix, next)) = self.spelt(place, EDGES) {

@@ -43,6 +43,17 @@ export async function database(): Promise<IDBPDatabase<Stores>> {
   return connection;
 }
 
+/** The writes that have yet to hear what is stored. */
+const undecided = new Set<{ abort(): void }>();
+
+// WebKit freezes a page that is left, and a transaction that awaits that page would block the next one for good.
+addEventListener("pagehide", () => {
+  void connection?.then((open) => open.close()).catch(() => {});
+  connection = undefined;
+  for (const transaction of undecided) transaction.abort();
+  undecided.clear();
+});
+
 function parsed(record: Stored | undefined): Doc | undefined {
   if (record?.version !== VERSION) return undefined;
   const { id, name, lineage, content } = record;
@@ -66,12 +77,16 @@ export async function loadAll(): Promise<{ docs: Doc[]; unreadable: string[] }> 
 
 /** Gives the stored version in place of writing over it, if `doc` did not grow from that. Rejects if storage fails. */
 export async function save({ id, name, lineage, content }: Doc): Promise<Doc | undefined> {
-  const { store, done } = (await database()).transaction("documents", "readwrite", { durability: "strict" });
+  const transaction = (await database()).transaction("documents", "readwrite", { durability: "strict" });
+  const { store, done } = transaction;
   const write = async () => {
-    const stored = parsed(await store.get(id));
-    if (stored && !descends(lineage, stored.lineage)) return stored;
-    await store.put({ version: VERSION, id, name, lineage, content });
-    return undefined;
+    undecided.add(transaction);
+    const stored = parsed(await store.get(id).finally(() => undecided.delete(transaction)));
+    const theirs = stored && !descends(lineage, stored.lineage) ? stored : undefined;
+    const written = theirs ? undefined : store.put({ version: VERSION, id, name, lineage, content });
+    transaction.commit();
+    await written;
+    return theirs;
   };
   return (await Promise.all([write(), done]))[0];
 }

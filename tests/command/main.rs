@@ -4,6 +4,7 @@
 mod action;
 mod advice;
 mod arguments;
+mod cases;
 mod diff;
 mod documents;
 mod explain;
@@ -11,10 +12,14 @@ mod explain;
 mod git;
 mod json;
 mod lsp;
+mod manual;
 mod mistakes;
 mod other_programs;
 mod playtests;
+#[cfg(unix)]
+mod repl;
 mod reports;
+mod rulebook;
 mod sheets;
 mod statuses;
 #[cfg(unix)]

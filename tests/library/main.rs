@@ -4,3 +4,4 @@ mod designing;
 mod first_release;
 mod front_ends;
 mod hosts;
+mod reference;

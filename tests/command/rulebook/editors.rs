@@ -1,6 +1,6 @@
 //! Drafts as formatters and Obsidian leave them. A d8 beats a d6 in 27 throws of 48.
 
-use crate::{Desk, assert_has, assert_mends, assert_refused};
+use crate::rulebook::{Desk, assert_has, assert_mends, assert_refused};
 
 /// `#` stands for the figure's digits, and `@` for its comment.
 #[track_caller]

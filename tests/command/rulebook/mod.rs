@@ -1,5 +1,4 @@
 //! `oddsmith check`, `oddsmith render` and the filters, run as a user runs them.
-#![cfg(feature = "cli")]
 
 mod checking;
 mod claims;

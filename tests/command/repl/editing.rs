@@ -2,7 +2,7 @@
 
 use vt100::Color;
 
-use crate::terminal::{CTRL_C, CTRL_D, Terminal, folder, lacks, oddsmith, shows};
+use crate::repl::terminal::{CTRL_C, CTRL_D, Terminal, folder, lacks, oddsmith, shows};
 
 /// Takes hours, and the effort lets it.
 const ENDLESS_WORK: &str = "mean(sample(d6 * d6 * d6, 1000000000000))";
@@ -44,7 +44,7 @@ fn wait_for_preview(terminal: &mut Terminal, typed: &str, preview: &str) {
 fn colors_of(terminal: &mut Terminal, typed: &str) -> Vec<Color> {
     terminal.press(typed);
     terminal.wait_until(typed, |terminal| terminal.current_line().ends_with(typed));
-    let (row, start) = (terminal.row() as u16, crate::terminal::PROMPT.len() as u16);
+    let (row, start) = (terminal.row() as u16, crate::repl::terminal::PROMPT.len() as u16);
     (start..start + typed.len() as u16).map(|column| terminal.screen().cell(row, column).unwrap().fgcolor()).collect()
 }
 

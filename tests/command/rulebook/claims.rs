@@ -1,6 +1,6 @@
 //! The forms of a figure, and the places where one can stand. A d8 beats a d6 in 27 throws of 48.
 
-use crate::{Desk, assert_has, assert_mends, assert_refused};
+use crate::rulebook::{Desk, assert_has, assert_mends, assert_refused};
 
 const DUEL: &str = "P(d8 > d6)";
 

@@ -1,7 +1,7 @@
 //! Where figures and comments stand, and what a word processor does to them.
 
 use super::{Book, DUEL, MAIN, paragraph, revised, run, sentence, styled};
-use crate::assert_has;
+use crate::rulebook::assert_has;
 
 #[test]
 fn a_figure_is_read_through_whatever_holds_it() {

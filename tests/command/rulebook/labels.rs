@@ -1,6 +1,6 @@
 //! Rows and columns are matched by their labels, and `--fix` never makes a right table wrong.
 
-use crate::{Desk, assert_has, assert_mends, in_repository};
+use crate::rulebook::{Desk, assert_has, assert_mends, in_repository};
 
 fn draft(statement: &str, lines: &[&str]) -> String {
     let rule = format!("{}|", "|---".repeat(lines[0].split('|').count()));

@@ -1,7 +1,5 @@
 //! Runs the scripts in `tests/cases` and `examples`.
 
-#![cfg(feature = "cli")]
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;

@@ -1,6 +1,6 @@
 //! `check --untied`, in Markdown.
 
-use crate::Desk;
+use crate::rulebook::Desk;
 
 fn untied(draft: &str) -> Vec<String> {
     let objects = Desk::draft(draft).run("check --untied draft.md --format json").exits(0).objects();

@@ -13,7 +13,7 @@ use std::io::{Cursor, Read, Write};
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
-use crate::Desk;
+use crate::rulebook::Desk;
 
 const NAMESPACES: &str = r#"xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"
  xmlns:w14="http://schemas.microsoft.com/office/word/2010/wordml"
@@ -174,7 +174,7 @@ impl Desk {
     #[track_caller]
     fn assert_left(&self, status: i32, message: &str) {
         let before = self.bytes("rules.docx");
-        crate::assert_has(&self.run("check --fix rules.docx --format json").exits(status).out, &[message]);
+        crate::rulebook::assert_has(&self.run("check --fix rules.docx --format json").exits(status).out, &[message]);
         assert_eq!(self.bytes("rules.docx"), before);
     }
 }

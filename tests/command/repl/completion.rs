@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::terminal::{CTRL_C, PROMPT, Terminal, folder, shows};
+use crate::repl::terminal::{CTRL_C, PROMPT, Terminal, folder, shows};
 
 #[track_caller]
 fn completes(terminal: &mut Terminal, typed: &str, whole: &str) {

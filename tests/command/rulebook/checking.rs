@@ -1,6 +1,6 @@
 //! `oddsmith check` on scripts and folders, in each format.
 
-use crate::{Desk, ODDSMITH, assert_has, in_repository};
+use crate::rulebook::{Desk, ODDSMITH, assert_has, in_repository};
 
 const PASSING: &str = "2d6\ncheck P(d8 > d6) == 27/48\n";
 const FAILING: &str = "for n in 1..2 {\n  check \"50%, <a> & \\n::b\": P(d6 > n) > 3/4\n}\n";

@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use serde_json::{Value, json};
 
-use crate::{Desk, ODDSMITH, Run, assert_has, in_repository};
+use crate::rulebook::{Desk, ODDSMITH, Run, assert_has, in_repository};
 
 #[test]
 fn mdbook_chapters_are_filled_in_under_either_key() {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::{Desk, assert_has, in_repository};
+use crate::rulebook::{Desk, assert_has, in_repository};
 
 fn tool(desk: &Desk, line: &str) -> String {
     let mut words = line.split(' ');

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-use crate::{Desk, assert_has};
+use crate::rulebook::{Desk, assert_has};
 
 fn rendered(desk: &Desk, statements: &[String]) -> Vec<String> {
     let blocks: String = statements.iter().map(|statement| format!("```odds\n{statement}\n```\n\nNEXT\n\n")).collect();

@@ -3,8 +3,6 @@
 //! A block marked `oddsmith` is a transcript of the REPL: `> ` starts an entry, `. ` continues it, and the other lines
 //! are its reply at 80 columns. The transcripts of a page share one scope. `UPDATE_DOCS=1` rewrites the replies.
 
-#![cfg(feature = "cli")]
-
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};

@@ -1,7 +1,7 @@
 //! Tables as word processors lay them out.
 
 use super::{Book, DUEL, paragraph, run};
-use crate::Desk;
+use crate::rulebook::Desk;
 
 /// Rows of cells between bars. `<` widens the cell to its left, `^` is merged with the one above, and `*` marks the
 /// cell that has the comment.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::{Desk, assert_has, assert_mends, in_repository};
+use crate::rulebook::{Desk, assert_has, assert_mends, in_repository};
 
 fn case(name: &str) -> String {
     fs::read_to_string(in_repository("tests/cases/drafts").join(name)).unwrap()
@@ -80,7 +80,8 @@ fn a_failed_write_leaves_the_draft_whole() {
     let draft = case("opposed-dice.md") + &"\nMore words.\n".repeat(1000);
     let desk = Desk::draft(&draft);
     let script = "ulimit -f 1; exec \"$0\" check --fix draft.md";
-    let run = desk.execute(std::process::Command::new("sh").args(["-c", script, crate::ODDSMITH]), "").exits(2);
+    let run =
+        desk.execute(std::process::Command::new("sh").args(["-c", script, crate::rulebook::ODDSMITH]), "").exits(2);
     assert_has(&run.err, &["cannot write draft.md"]);
     assert_eq!(run.summary(), "24 passed, 5 failed, 1 error");
     assert_eq!(desk.read("draft.md"), draft);

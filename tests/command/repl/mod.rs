@@ -1,7 +1,5 @@
 //! The REPL, driven through a pseudo-terminal.
 
-#![cfg(all(unix, feature = "cli"))]
-
 mod commands;
 mod completion;
 mod editing;

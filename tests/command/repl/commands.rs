@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::terminal::{Terminal, folder, lacks, oddsmith, shows};
+use crate::repl::terminal::{Terminal, folder, lacks, oddsmith, shows};
 
 #[test]
 fn ans_is_the_last_result() {

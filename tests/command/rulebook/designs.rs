@@ -1,6 +1,6 @@
 //! Tables that a design tool gives.
 
-use crate::{assert_mends, assert_refused};
+use crate::rulebook::{assert_mends, assert_refused};
 
 /// A d8 beats a d10 in 28 throws of 80, and ties in 8.
 fn duel(on: &str, rows: &str) -> String {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 
-use crate::terminal::{Terminal, UP, folder, oddsmith};
+use crate::repl::terminal::{Terminal, UP, folder, oddsmith};
 
 fn history_file(home: &TempDir) -> PathBuf {
     let data = if cfg!(target_os = "macos") { "Library/Application Support" } else { ".local/share" };

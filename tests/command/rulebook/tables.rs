@@ -1,6 +1,6 @@
 //! Tables below a `table` comment.
 
-use crate::{Desk, assert_mends, assert_refused};
+use crate::rulebook::{Desk, assert_mends, assert_refused};
 
 /// One d6 reaches 4 in 3 throws of 6 and 6 in 1; two dice in 33 of 36 and in 26.
 const COMMENT: &str = "<!-- odds: table n in 1..2, t in [4, 6]: P((n)d6 >= t) -->";

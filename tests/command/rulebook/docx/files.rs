@@ -1,7 +1,7 @@
 //! Folders, lock files, other formats and damaged files.
 
 use super::{Book, DUEL, paragraph, run, sentence};
-use crate::{Desk, assert_has};
+use crate::rulebook::{Desk, assert_has};
 
 #[test]
 fn a_document_that_is_open_is_checked_but_not_mended() {

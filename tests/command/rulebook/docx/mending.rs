@@ -3,7 +3,7 @@
 use oddsmith::draft::Docx;
 
 use super::{Book, DUEL, MAIN, paragraph, revised, run, sentence, styled};
-use crate::assert_has;
+use crate::rulebook::assert_has;
 
 #[test]
 fn a_change_keeps_the_formatting_and_touches_no_other_part() {

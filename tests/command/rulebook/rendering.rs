@@ -5,7 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use crate::{Desk, ODDSMITH, assert_has};
+use crate::rulebook::{Desk, ODDSMITH, assert_has};
 
 fn markdown(draft: &str) -> String {
     Desk::draft(draft).run("render draft.md").exits(0).out
@@ -153,7 +153,7 @@ fn an_input_is_known_under_any_name() {
     std::fs::hard_link(desk.path("draft.md"), desk.path("twin.md")).unwrap();
     for line in ["render draft.md -o twin.md", "render - -o draft.md < draft.md", "render draft.md -o out.md"] {
         let mut shell = std::process::Command::new("sh");
-        let run = desk.execute(shell.args(["-c", &format!("\"$0\" {line}"), crate::ODDSMITH]), "").exits(2);
+        let run = desk.execute(shell.args(["-c", &format!("\"$0\" {line}"), crate::rulebook::ODDSMITH]), "").exits(2);
         assert_has(&run.err, &["which is an input"]);
         assert_eq!([desk.read("draft.md"), desk.read("out-plot-1.svg")], [draft, "<svg/>"]);
     }

@@ -4,7 +4,7 @@ use std::fs;
 
 use tempfile::TempDir;
 
-use crate::terminal::{Terminal, folder, lacks, oddsmith, shows};
+use crate::repl::terminal::{Terminal, folder, lacks, oddsmith, shows};
 
 /// The output of a saved script, run from another folder.
 #[track_caller]

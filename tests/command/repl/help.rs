@@ -1,6 +1,6 @@
 //! The banner and `:help`.
 
-use crate::terminal::{Terminal, folder, lacks, oddsmith, shows};
+use crate::repl::terminal::{Terminal, folder, lacks, oddsmith, shows};
 
 fn wraps(terminal: &Terminal) -> bool {
     (0..terminal.row() as u16).any(|row| terminal.screen().row_wrapped(row))

@@ -12,11 +12,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from measure import REPEATS, best, built, heading, milliseconds, release_build, row
+from measure import CACHE, REPEATS, best, built, heading, milliseconds, release_build, row
 from workloads import ROLLED_POOLS, WORKLOADS, Workload
 
 HERE = Path(__file__).resolve().parent
-CACHE = Path.home() / ".cache" / "oddsmith-peers"
 PYTHON = CACHE / "venv" / "bin" / "python"
 RUST = CACHE / "rust-peers" / "target" / "release" / "rust-peers"
 

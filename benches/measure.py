@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+CACHE = Path.home() / ".cache" / "oddsmith-peers"
 REPEATS = 3
 
 
@@ -30,6 +31,17 @@ def built(name: str) -> str:
     build = ["cargo", "build", "--quiet", "--release", "--locked", "--bins", "--bench=engine", "--message-format=json"]
     made = [json.loads(line) for line in subprocess.check_output(build, cwd=ROOT, text=True).splitlines()]
     return next(str(one["executable"]) for one in made if one.get("executable") and one["target"]["name"] == name)
+
+
+def peer_python(variable: str, folder: str, *packages: str) -> str:
+    """The Python that this environment variable names, or else one in the user's cache folder with these packages."""
+    if variable in os.environ:
+        return os.environ[variable]
+    python = CACHE / folder / "bin" / "python"
+    if not python.exists():
+        subprocess.run([sys.executable, "-m", "venv", CACHE / folder], check=True)
+    subprocess.run([python, "-m", "pip", "-q", "--disable-pip-version-check", "install", *packages], check=True)
+    return str(python)
 
 
 def run(command: list[str]) -> Run:

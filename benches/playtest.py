@@ -5,17 +5,15 @@ oddsmith is timed as a whole process; OpenSpiel only while it plays. The first r
 cache folder, unless OPEN_SPIEL_PYTHON names a Python that has it.
 """
 import json
-import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from measure import ROOT, Run, best, heading, milliseconds, release_build, row
+from measure import ROOT, Run, best, heading, milliseconds, peer_python, release_build, row
 
 HERE = Path(__file__).resolve().parent
-CACHE = Path.home() / ".cache" / "oddsmith-peers" / "open-spiel"
 SIX_A_SIDE = (HERE / "playtests" / "six-a-side.odds").read_text()
 FORD = (ROOT / "tests" / "cases" / "play" / "ford.odds").read_text().split("\ncheck", 1)[0]
 GAMES_AT_RANDOM = 20_000
@@ -23,16 +21,6 @@ GAMES_AT_RANDOM = 20_000
 PEER_GAMES_AT_RANDOM = 1000
 PEER_GAMES_BY_SEARCH = 3
 TIMES_FASTER = 50.0
-
-
-def peer_python() -> str:
-    if "OPEN_SPIEL_PYTHON" in os.environ:
-        return os.environ["OPEN_SPIEL_PYTHON"]
-    python = CACHE / "bin" / "python"
-    if not python.exists():
-        subprocess.run([sys.executable, "-m", "venv", CACHE], check=True)
-    subprocess.run([python, "-m", "pip", "-q", "install", "open-spiel==2.0.2"], check=True)
-    return str(python)
 
 
 def peer(python: str, games: int, playouts: int) -> tuple[float, float]:
@@ -51,7 +39,8 @@ def ours(binary: str, script: str, *options: str) -> tuple[Run, Any]:
 
 
 def main() -> int:
-    binary, python, missed = release_build(), peer_python(), 0
+    binary, missed = release_build(), 0
+    python = peer_python("OPEN_SPIEL_PYTHON", "open-spiel", "open-spiel==2.0.2")
     heading("The ford under best play", "ms", "Peak MB")
     steps, by_steps = ours(binary, FORD + "\nmean(best({ roll g = game; score(g) }))")
     hand, by_hand = ours(binary, (HERE / "playtests" / "ford-by-hand.odds").read_text())

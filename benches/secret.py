@@ -5,15 +5,13 @@ oddsmith is timed as a whole process; a peer only while it solves. The first run
 cache folder, unless SECRET_PYTHON names a Python that has them.
 """
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
 
-from measure import best, heading, milliseconds, release_build, row
+from measure import best, heading, milliseconds, peer_python, release_build, row
 
 HERE = Path(__file__).resolve().parent
-CACHE = Path.home() / ".cache" / "oddsmith-peers" / "secret"
 
 
 def chart(size: int) -> str:
@@ -39,17 +37,9 @@ WORKLOADS = [
 ]
 
 
-def python() -> str:
-    if "SECRET_PYTHON" in os.environ:
-        return os.environ["SECRET_PYTHON"]
-    if not CACHE.exists():
-        subprocess.run([sys.executable, "-m", "venv", CACHE], check=True)
-        subprocess.run([CACHE / "bin" / "pip", "-q", "install", "scipy", "pygambit==17.0.0b2"], check=True)
-    return str(CACHE / "bin" / "python")
-
-
 def main() -> None:
-    binary, peer, is_short = release_build(), python(), False
+    binary, is_short = release_build(), False
+    peer = peer_python("SECRET_PYTHON", "secret", "scipy", "pygambit==17.0.0b2")
     heading("Workload", "Peer", "Peer, ms", "oddsmith, ms", "Times faster", "Goal")
     for name, script, method, function, size, goal in WORKLOADS:
         ours = best([binary, "--format", "json", "--method", method, script])

@@ -6,16 +6,14 @@ whole process; Storm from reading the model to the answer, with the fastest of i
 installs stormpy into the user's cache folder, unless STORM_PYTHON names a Python that has it.
 """
 import json
-import os
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import best, heading, milliseconds, release_build, row
+from measure import best, heading, milliseconds, peer_python, release_build, row
 
 HERE = Path(__file__).resolve().parent
-CACHE = Path.home() / ".cache" / "oddsmith-peers" / "storm"
 METHODS = ["TOPOLOGICAL", "OPTIMISTIC_VALUE_ITERATION", "SOUND_VALUE_ITERATION", "INTERVAL_ITERATION"]
 GOAL = 3.0
 # Storm's default precision, as a share of the answer.
@@ -31,16 +29,6 @@ class Checked:
     answer: float
     states: int
     method: str
-
-
-def storm_python() -> str:
-    if "STORM_PYTHON" in os.environ:
-        return os.environ["STORM_PYTHON"]
-    python = CACHE / "bin" / "python"
-    if not python.exists():
-        subprocess.run([sys.executable, "-m", "venv", CACHE], check=True)
-    subprocess.run([python, "-m", "pip", "-q", "install", "stormpy==2.0.0"], check=True)
-    return str(python)
 
 
 def check(python: str, model: Path, method: str, seconds: float) -> Checked | None:
@@ -65,7 +53,8 @@ def storm(python: str, model: Path) -> Checked:
 
 
 def main(names: list[str]) -> int:
-    binary, python, short = release_build(), storm_python(), 0
+    binary, short = release_build(), 0
+    python = peer_python("STORM_PYTHON", "storm", "stormpy==2.0.0")
     heading("Game", "Storm's states", "Storm's method", "Storm, ms", "oddsmith, ms", "Times faster", "Peak MB")
     for script in sorted((HERE / "games").glob("*.odds")):
         if names and script.stem not in names:

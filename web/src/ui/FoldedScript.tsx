@@ -1,19 +1,17 @@
 // A script as a playtester sees it: its steppers, and then its comments, questions and answers.
 
 import { EditorView } from "@codemirror/view";
-import { effect, untracked } from "@preact/signals";
 import { Fragment } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { type Doc, editable } from "../documents/document.ts";
 import { mountEditor } from "../editor/editor.ts";
 import { HOLDS } from "../engine/holds.ts";
-import { submit } from "../engine/runner.ts";
+import { keepAnswering } from "./answering.ts";
 import { Button, Prose } from "./controls.tsx";
 import { Dials, useDials } from "./Dials.tsx";
 import { Notebook } from "./notebook.ts";
 import { RowView } from "./RowView.tsx";
 import { Overlay } from "./Script.tsx";
-import { surroundings } from "./surroundings.ts";
 
 /** The comments that stand on lines of their own, with those on neighbouring lines joined. */
 const paragraphsIn = (between: string): string[] =>
@@ -34,23 +32,9 @@ export function FoldedScript({ doc }: { doc: Doc }) {
     });
     const editor = mountEditor(host.current, doc.id, [following, dials.extension]);
     notebook.start(editor.view);
-    const fitting = () => Math.max(280, Math.floor(((column.current?.clientWidth ?? 0) - 20) / 20) * 20);
-    notebook.width = fitting();
-    const resizing = new ResizeObserver(() => {
-      if (notebook.width === fitting()) return;
-      notebook.width = fitting();
-      notebook.run([]);
-    });
-    resizing.observe(column.current);
-    const around = surroundings(doc.id);
-    const stopRunning = effect(() => {
-      around.value;
-      untracked(() => notebook.run());
-    });
+    const stopAnswering = keepAnswering(doc.id, notebook, column.current, (width) => width - 20);
     return () => {
-      stopRunning();
-      resizing.disconnect();
-      submit(undefined);
+      stopAnswering();
       editor.unmount();
     };
   }, [doc.id, notebook, dials, host, column]);

@@ -1,7 +1,7 @@
 // A script: the editor, with each statement's answer in the margin.
 
 import { EditorView } from "@codemirror/view";
-import { effect, untracked, useSignal } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { X } from "lucide-preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Doc } from "../documents/document.ts";
@@ -10,8 +10,8 @@ import { Margin } from "../editor/margin.ts";
 import { fixing } from "../editor/problems.ts";
 import { HOLDS } from "../engine/holds.ts";
 import type { Place } from "../engine/protocol.ts";
-import { submit } from "../engine/runner.ts";
 import { Answer, ViewSwitch } from "./Answer.tsx";
+import { keepAnswering } from "./answering.ts";
 import { Button } from "./controls.tsx";
 import { Dials, useDials } from "./Dials.tsx";
 import { ExportAllMenu, ExportMenu } from "./ExportMenu.tsx";
@@ -19,7 +19,6 @@ import { Notebook } from "./notebook.ts";
 import { RowView } from "./RowView.tsx";
 import type { Row } from "./rows.ts";
 import { SincePin } from "./SincePin.tsx";
-import { surroundings } from "./surroundings.ts";
 
 /** How long the cursor rests on a statement before its answer is read out. */
 const SPEAK_AFTER_MS = 900;
@@ -63,26 +62,16 @@ export function Script({ doc }: { doc: Doc }) {
     const editor = mountEditor(host.current, doc.id, [following, margin.extension, fixing, dials.extension]);
     notebook.start(editor.view);
 
-    // Charts are drawn to fit, in steps, so that their text keeps its size.
-    const fitting = () => Math.max(280, Math.min(720, Math.floor(((column.current?.clientWidth ?? 0) - 44) / 20) * 20));
-    notebook.width = fitting();
-    const resizing = new ResizeObserver(() => {
-      margin.arrange();
-      if (notebook.width === fitting()) return;
-      notebook.width = fitting();
-      notebook.run([]);
-    });
-    resizing.observe(column.current);
-    const around = surroundings(doc.id);
-    const stopRunning = effect(() => {
-      around.value;
-      untracked(() => notebook.run());
-    });
+    const stopAnswering = keepAnswering(
+      doc.id,
+      notebook,
+      column.current,
+      (width) => Math.min(720, width - 44),
+      () => margin.arrange(),
+    );
     return () => {
-      stopRunning();
-      resizing.disconnect();
+      stopAnswering();
       clearTimeout(speaking);
-      submit(undefined);
       editor.unmount();
     };
   }, [doc.id, notebook, margin, dials, speech]);

@@ -1,10 +1,11 @@
 //! Calls compiled functions and rules.
 
+use std::any::Any;
 use std::cell::LazyCell;
 use std::sync::Arc;
 
 use super::builtins::{arguments, no_such_argument};
-use super::code::{Form, Frame, Routine, Slot};
+use super::code::{Form, Frame, Routine, Slot, Throwing};
 use super::machine::WordMachine;
 use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::model::formula::{Locals, StraightLine, int};
@@ -39,7 +40,29 @@ fn on_stack<const SLOTS: usize>(work: impl FnOnce(&mut Frame) -> Result<Value>) 
     result
 }
 
+impl Closure {
+    /// Its code and what it has captured, if it is the author's own.
+    pub(super) fn routine(&self) -> Option<(&Routine, &[Value])> {
+        let (code, captured) = self.script()?;
+        Some(((code as &dyn Any).downcast_ref()?, captured))
+    }
+}
+
 impl Routine {
+    /// The slots of the parameters that are thrown before anything else is done.
+    pub(super) fn rolled_params(&self) -> Vec<Slot> {
+        let (mut slots, mut node) = (Vec::new(), self.body.ordinary());
+        while let Form::With(Throwing::Hands, thrown, then) = &node.form
+            && let Form::Local(slot) = thrown.form
+            && self.params.iter().any(|param| param.slot == slot)
+            && !then.captured.iter().any(|(captured, _)| *captured == slot)
+        {
+            slots.push(slot);
+            node = then.body.ordinary();
+        }
+        slots
+    }
+
     #[inline]
     pub(super) fn close(self: &Arc<Self>, frame: &Frame) -> Closure {
         Closure::new(self.clone(), self.captured.iter().map(|(slot, _)| frame[*slot].quick_clone()).collect())

@@ -6,7 +6,10 @@
 //! { roll r = d6; go(left(a, r)) }     →     mark(a); roll r = d6; go(max(0, a - r))
 //! ```
 
-use std::any::Any;
+mod calls;
+mod recursion;
+mod scope;
+
 use std::sync::Arc;
 
 use super::expr::{Dice, Expr, Form, Function, Pool, Var};
@@ -14,13 +17,12 @@ use super::operation::{FAIL, FITS, LEFT_OUT, Operation, TOTAL};
 use super::raise::routine;
 use super::sites::{Sites, slots_read};
 use crate::diagnostic::Span;
-use crate::eval::code::{self, Invocation, Loop, Node, Routine, Slot, Throwing};
-use crate::model::{Closure, Context, Fingerprint, Global, Name, Op, Value};
+use crate::eval::code::{self, Loop, Node, Routine, Throwing};
+use crate::model::{Closure, Context, Fingerprint, Name, Value};
 use crate::number::Method;
-use crate::prob::OrderedSet;
+use scope::Scope;
 
-/// Past the first, no more helpers are inlined. Past the others, the code stays as it is written.
-const MOST_INLINED: usize = 1000;
+/// Past these, the code stays as it is written.
 const MOST_NODES: usize = 3000;
 const MOST_DEPTH: usize = 150;
 /// Of dice that are written out again wherever their name is used.
@@ -39,63 +41,6 @@ pub(in crate::eval) struct Resolver<'a> {
     certain: Vec<Var>,
     /// The functions that are being inlined.
     open: Vec<Fingerprint>,
-}
-
-/// What the slots of a routine stand for.
-#[derive(Clone)]
-struct Scope {
-    slots: Vec<Option<Expr>>,
-    names: Vec<Option<Name>>,
-    owner: Fingerprint,
-    frame: usize,
-}
-
-impl Scope {
-    fn new(owner: Fingerprint, frame: usize) -> Self {
-        Self { slots: Vec::new(), names: Vec::new(), owner, frame }
-    }
-
-    /// Slots are taken in order, so this ends the life of any later ones.
-    fn with(&self, slot: Slot, name: Option<Name>, value: Expr) -> Self {
-        let mut inner = self.clone();
-        inner.set(slot, name, value);
-        inner
-    }
-
-    fn set(&mut self, slot: Slot, name: Option<Name>, value: Expr) {
-        self.slots.resize(slot, None);
-        self.slots.push(Some(value));
-        self.names.resize(slot, None);
-        self.names.push(name);
-    }
-
-    fn get(&self, slot: Slot, span: Span) -> Option<Expr> {
-        self.slots.get(slot)?.clone().map(|value| if value.parts.is_empty() { Expr { span, ..value } } else { value })
-    }
-}
-
-impl Closure {
-    /// Its code and what it has captured, if it is the author's own.
-    pub(in crate::eval) fn routine(&self) -> Option<(&Routine, &[Value])> {
-        let (code, captured) = self.script()?;
-        Some(((code as &dyn Any).downcast_ref()?, captured))
-    }
-}
-
-impl Routine {
-    /// The slots of the parameters that are thrown before anything else is done.
-    pub(super) fn rolled_params(&self) -> Vec<Slot> {
-        let (mut slots, mut node) = (Vec::new(), self.body.ordinary());
-        while let code::Form::With(Throwing::Hands, thrown, then) = &node.form
-            && let code::Form::Local(slot) = thrown.form
-            && self.params.iter().any(|param| param.slot == slot)
-            && !then.captured.iter().any(|(captured, _)| *captured == slot)
-        {
-            slots.push(slot);
-            node = then.body.ordinary();
-        }
-        slots
-    }
 }
 
 impl<'a> Resolver<'a> {
@@ -352,202 +297,4 @@ impl<'a> Resolver<'a> {
         }
         Some(rest)
     }
-
-    /// The author's function that is called, if it is always the same.
-    fn callee(&mut self, call: &Invocation, scope: &Scope) -> Option<Arc<Closure>> {
-        let value = match &call.callee.form {
-            code::Form::Global(name) if let Some(Global::Function(own)) = name.definition(self.cx) => {
-                return Some(own.clone());
-            }
-            code::Form::Supposed(_) => self.defined(&call.callee)?,
-            code::Form::Constant(value) => value.clone(),
-            code::Form::Local(slot) => match scope.get(*slot, call.callee.span)?.form {
-                Form::Constant(value) => value,
-                _ => return None,
-            },
-            _ => return None,
-        };
-        if let Value::Function(function) = value { Some(function) } else { None }
-    }
-
-    fn call(&mut self, node: &Node, call: &Invocation, scope: &Scope, last: bool) -> Option<Expr> {
-        let span = node.span;
-        if let (code::Form::Global(name), Some(Ok(_))) = (&call.callee.form, &call.plan)
-            && let (None, Some(entry)) = (name.definition(self.cx), name.builtin)
-        {
-            return self.built_in(entry.name, call, scope, last, span);
-        }
-        let Some(function) = self.callee(call, scope) else {
-            if call.plan.is_some() {
-                return self.written(node, scope);
-            }
-            let args = std::iter::once(&call.callee).chain(&call.args).map(|arg| self.value(arg, scope));
-            return Some(Expr::apply(Operation::Call(call.names[..].into()), args.collect::<Option<Vec<_>>>()?, span));
-        };
-        let mut args = self.values(&call.args, scope)?;
-        if let Some((routine, captured)) = function.routine()
-            && let Some(args) = in_order(routine, &args, &call.names, span)
-        {
-            let has_room = self.nodes <= MOST_INLINED && !self.open.contains(&routine.id);
-            // What the function reads of a pool has to be seen where the pool is thrown.
-            let hands_on_a_pool = args.iter().any(|arg| matches!(arg.form, Form::Var(var) if var.pool == Pool::Surely));
-            if last && !(hands_on_a_pool && has_room) {
-                return Some(Expr::new(Form::Call(function.clone()), args, span));
-            } else if has_room && (last || !self.reaches(routine, routine.id)) {
-                return self.inlined(routine, captured, args, last);
-            }
-        }
-        args.insert(0, Expr::constant(Value::Function(function), span));
-        Some(Expr::apply(Operation::Call(call.names[..].into()), args, span))
-    }
-
-    fn inlined(&mut self, routine: &Routine, captured: &[Value], args: Vec<Expr>, last: bool) -> Option<Expr> {
-        let mut scope = Scope::new(routine.id, routine.frame);
-        for (&(slot, name), value) in routine.captured.iter().zip(captured) {
-            scope.set(slot, name, Expr::constant(value.clone(), routine.body.span));
-        }
-        self.open.push(routine.id);
-        let body = self.with_arguments(routine, &args, &routine.rolled_params(), &scope, last);
-        self.open.pop();
-        body
-    }
-
-    /// Binds the last parameters to `args`. One that is `rolled` is written where it is thrown.
-    fn with_arguments(
-        &mut self,
-        routine: &Routine,
-        args: &[Expr],
-        rolled: &[Slot],
-        scope: &Scope,
-        last: bool,
-    ) -> Option<Expr> {
-        let Some((arg, later)) = args.split_first() else {
-            let body = self.node(&routine.body, scope, last)?;
-            return Some(if last { self.marked(routine.body.ordinary(), scope, body) } else { body });
-        };
-        let param = &routine.params[routine.params.len() - args.len()];
-        let rest = &mut |this: &mut Self, value: Expr| {
-            this.with_arguments(routine, later, rolled, &scope.with(param.slot, param.name, value), last)
-        };
-        if rolled.contains(&param.slot) && arg.dice() != Dice::None {
-            return rest(self, arg.clone());
-        }
-        self.bind(arg.clone(), param.name, param.guard.is_some(), rest)
-    }
-
-    fn built_in(
-        &mut self,
-        name: &'static str,
-        call: &Invocation,
-        scope: &Scope,
-        last: bool,
-        span: Span,
-    ) -> Option<Expr> {
-        let operation = Operation::BuiltIn(name, Arc::new(call.with_arguments(Vec::new())));
-        let is_named = call.names.len() == call.args.len();
-        let options = match &call.args[..] {
-            _ if !(last && matches!(name, "choose" | "enemy_chooses")) => &[][..],
-            named if is_named => named,
-            // A plain item of a list may be what a tactic knows the option by.
-            [Node { form: code::Form::List(items), .. }] if items.iter().all(|item| self.goes_on(item, scope)) => {
-                &items[..]
-            }
-            _ => &[][..],
-        };
-        if let Some((final_option, others)) = options.split_last().filter(|_| options.len() <= 30) {
-            // The choice is then the same in every state, and each option is the rest of the rule.
-            let numbers: Vec<_> = (0..options.len()).map(|place| Expr::constant(Value::count(place), span)).collect();
-            let (var, mut rest) = (self.var(None, Pool::No), self.node(final_option, scope, true)?);
-            for (option, number) in others.iter().zip(&numbers).rev() {
-                let is_taken = Expr::apply(Operation::Native(&FITS), [var.at(span), number.clone()], span);
-                rest = Expr::new(Form::If, [is_taken, self.node(option, scope, true)?, rest], span);
-            }
-            let args = if is_named { numbers } else { vec![Expr::apply(Operation::List, numbers, span)] };
-            let throw = Form::Throw { var, throwing: Throwing::Plain, site: 0 };
-            return Some(Expr::new(throw, [Expr::apply(operation, args, span), rest], span));
-        }
-        let args = self.values(&call.args, scope)?;
-        if matches!(name, "min" | "max") && args.len() > 1 && call.names.is_empty() {
-            let op = Operation::Binary(if name == "min" { Op::Min } else { Op::Max });
-            return args.into_iter().reduce(|a, b| Expr::apply(op.clone(), [a, b], span));
-        }
-        Some(Expr::apply(operation, args, span))
-    }
-
-    /// `amount + rule` or `rule - amount`, as a step of the rule.
-    fn running_total(&mut self, op: Op, sides: &[Node; 2], scope: &Scope, span: Span) -> Option<Option<Expr>> {
-        let (rule, amount) = match (op, sides.each_ref().map(|side| self.goes_on(side, scope))) {
-            (Op::Add | Op::Subtract, [true, false]) => (&sides[0], &sides[1]),
-            (Op::Add, [false, true]) => (&sides[1], &sides[0]),
-            _ => return None,
-        };
-        Some(self.value(amount, scope).zip(self.node(rule, scope, true)).map(|(mut amount, rest)| {
-            if op == Op::Subtract {
-                amount = Expr::apply(Operation::Binary(op), [Expr::constant(Value::Int(0), span), amount], span);
-            }
-            Expr::new(Form::Add, [amount, rest], span)
-        }))
-    }
-
-    /// Whether it may end in a call that comes back to this code, or in a game to any code that comes back to itself.
-    fn goes_on(&mut self, node: &Node, scope: &Scope) -> bool {
-        match &node.ordinary().form {
-            code::Form::Call(call) => self.callee(call, scope).is_some_and(|function| {
-                let Some((routine, _)) = function.routine() else { return false };
-                self.reaches(routine, scope.owner) || (self.game && self.reaches(routine, routine.id))
-            }),
-            code::Form::Binary(Op::Add | Op::Subtract, sides) | code::Form::Choose(_, sides) => {
-                sides.iter().any(|side| self.goes_on(side, scope))
-            }
-            code::Form::Match(_, arms) => arms.iter().any(|(_, arm)| self.goes_on(arm, scope)),
-            code::Form::With(.., then) => self.goes_on(&then.body, scope),
-            code::Form::Let(binding) => self.goes_on(&binding.rest, scope),
-            _ => false,
-        }
-    }
-
-    /// Whether the body of a function leads to the routine `wanted`, by itself or through those that it calls.
-    fn reaches(&mut self, function: &Routine, wanted: Fingerprint) -> bool {
-        let (mut seen, mut waiting, mut called) = (OrderedSet::default(), Vec::new(), None::<Arc<Closure>>);
-        loop {
-            let routine = called.as_ref().map_or(Some(function), |called| Some(called.routine()?.0));
-            let mut next = Vec::from_iter(routine.map(|routine| &routine.body));
-            while let Some(node) = next.pop() {
-                let callee = match &node.form {
-                    // A rule too large to search is taken to come back.
-                    _ if self.cx.budget.spend(10).is_err() => return true,
-                    code::Form::With(.., then) if then.id == wanted => return true,
-                    code::Form::Call(call) => self.callee(call, &Scope::new(wanted, 0)),
-                    _ => None,
-                };
-                if let Some(id) = callee.as_ref().map(|callee| callee.code()) {
-                    if id == wanted {
-                        return true;
-                    }
-                    waiting.extend(callee.filter(|_| seen.insert(id)));
-                }
-                node.parts(&mut |part| next.push(part));
-            }
-            called = waiting.pop();
-            if called.is_none() {
-                return false;
-            }
-        }
-    }
-}
-
-/// An argument for each parameter. None where they do not fit.
-fn in_order(function: &Routine, args: &[Expr], names: &[Name], span: Span) -> Option<Vec<Expr>> {
-    let (mut given, by_place) = (vec![None; function.params.len()], args.len() - names.len());
-    for (place, arg) in args.iter().enumerate() {
-        let place = match place.checked_sub(by_place) {
-            Some(named) => function.params.iter().position(|param| param.name == Some(names[named]))?,
-            None => place,
-        };
-        if given.get_mut(place)?.replace(arg.clone()).is_some() {
-            return None;
-        }
-    }
-    let left_out = |optional: bool| optional.then(|| Expr::constant(Value::Nothing, span));
-    given.into_iter().zip(&function.params).map(|(arg, param)| arg.or_else(|| left_out(param.optional))).collect()
 }

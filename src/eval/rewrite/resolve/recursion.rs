@@ -1,0 +1,81 @@
+//! Finds the calls by which a rule comes back to itself, and the sums that only add to what such a call gives.
+
+use std::sync::Arc;
+
+use super::Resolver;
+use super::scope::Scope;
+use crate::diagnostic::Span;
+use crate::eval::code::{self, Node, Routine};
+use crate::eval::rewrite::expr::{Expr, Form};
+use crate::eval::rewrite::operation::Operation;
+use crate::model::{Closure, Fingerprint, Op, Value};
+use crate::prob::OrderedSet;
+
+impl Resolver<'_> {
+    /// `amount + rule` or `rule - amount`, as a step of the rule.
+    pub(super) fn running_total(
+        &mut self,
+        op: Op,
+        sides: &[Node; 2],
+        scope: &Scope,
+        span: Span,
+    ) -> Option<Option<Expr>> {
+        let (rule, amount) = match (op, sides.each_ref().map(|side| self.goes_on(side, scope))) {
+            (Op::Add | Op::Subtract, [true, false]) => (&sides[0], &sides[1]),
+            (Op::Add, [false, true]) => (&sides[1], &sides[0]),
+            _ => return None,
+        };
+        Some(self.value(amount, scope).zip(self.node(rule, scope, true)).map(|(mut amount, rest)| {
+            if op == Op::Subtract {
+                amount = Expr::apply(Operation::Binary(op), [Expr::constant(Value::Int(0), span), amount], span);
+            }
+            Expr::new(Form::Add, [amount, rest], span)
+        }))
+    }
+
+    /// Whether it may end in a call that comes back to this code, or in a game to any code that comes back to itself.
+    pub(super) fn goes_on(&mut self, node: &Node, scope: &Scope) -> bool {
+        match &node.ordinary().form {
+            code::Form::Call(call) => self.callee(call, scope).is_some_and(|function| {
+                let Some((routine, _)) = function.routine() else { return false };
+                self.reaches(routine, scope.owner) || (self.game && self.reaches(routine, routine.id))
+            }),
+            code::Form::Binary(Op::Add | Op::Subtract, sides) | code::Form::Choose(_, sides) => {
+                sides.iter().any(|side| self.goes_on(side, scope))
+            }
+            code::Form::Match(_, arms) => arms.iter().any(|(_, arm)| self.goes_on(arm, scope)),
+            code::Form::With(.., then) => self.goes_on(&then.body, scope),
+            code::Form::Let(binding) => self.goes_on(&binding.rest, scope),
+            _ => false,
+        }
+    }
+
+    /// Whether the body of a function leads to the routine `wanted`, by itself or through those that it calls.
+    pub(super) fn reaches(&mut self, function: &Routine, wanted: Fingerprint) -> bool {
+        let (mut seen, mut waiting, mut called) = (OrderedSet::default(), Vec::new(), None::<Arc<Closure>>);
+        loop {
+            let routine = called.as_ref().map_or(Some(function), |called| Some(called.routine()?.0));
+            let mut next = Vec::from_iter(routine.map(|routine| &routine.body));
+            while let Some(node) = next.pop() {
+                let callee = match &node.form {
+                    // A rule too large to search is taken to come back.
+                    _ if self.cx.budget.spend(10).is_err() => return true,
+                    code::Form::With(.., then) if then.id == wanted => return true,
+                    code::Form::Call(call) => self.callee(call, &Scope::new(wanted, 0)),
+                    _ => None,
+                };
+                if let Some(id) = callee.as_ref().map(|callee| callee.code()) {
+                    if id == wanted {
+                        return true;
+                    }
+                    waiting.extend(callee.filter(|_| seen.insert(id)));
+                }
+                node.parts(&mut |part| next.push(part));
+            }
+            called = waiting.pop();
+            if called.is_none() {
+                return false;
+            }
+        }
+    }
+}

@@ -26,7 +26,11 @@ impl Runner<'_> {
         let budget = &mut self.session.cx.budget;
         let allowance = if status == Status::Undecided { budget.scaled(UNDECIDED_SIDES) } else { u64::MAX };
         let outer = budget.begin(allowance, u64::MAX);
-        let sides = if status == Status::Pass { Vec::new() } else { self.sides(claim, scope) };
+        let mut sides = if status == Status::Pass { Vec::new() } else { self.sides(claim, scope) };
+        // A smaller sample would seem to contradict that figure.
+        let is_rougher =
+            |side: &Datum| matches!(side, Datum::Number(n) if n.method().throws() < accuracy.method.throws());
+        sides.retain(|(_, side)| status != Status::Undecided || !is_rougher(side));
         self.session.cx.budget.end(outer);
         self.session.cx.accuracy = accuracy;
         Ok(self.answered(claim.span, Body::Check(Check { status, label, sides, note })))

@@ -78,3 +78,12 @@ fn a_roll_that_rests_on_an_inexact_number_has_no_fractions() {
     assert_eq!([&roll["method"], &roll["outcomes"][0]], [&json!("float"), &json!({"value": 2, "p": 0.5})]);
     assert!(roll.get("mean_exact").is_none());
 }
+
+#[test]
+fn an_undecided_check_shows_no_rougher_figure_than_it_went_by() {
+    let ran = run(&["--format", "json", "--method", "sample", "check mean(d[0: 10^7, 10^9: 1]) < 1"]);
+    let check = &objects(&ran.out)[0];
+    assert_eq!(check["status"], "undecided");
+    let sources: Vec<_> = check["sides"].as_array().unwrap().iter().map(|side| &side["source"]).collect();
+    assert_eq!(sources, ["1"]);
+}

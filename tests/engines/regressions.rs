@@ -127,3 +127,10 @@ fn a_sample_carries_the_error_of_its_outcomes() {
     let found = number("mean(max(d2, mean(sample(d1000, 100))))", using(MethodChoice::Sample));
     assert!(found.error().unwrap() > 40.0, "{found:?}");
 }
+
+#[test]
+fn one_field_of_a_repeated_rule_is_sampled_whatever_the_others_hold() {
+    let script = "card = if d2 == 1 then {ops: 1, name: \"x\"} else {ops: 2, name: \"y\"}\nmean((3 of card).ops)";
+    let found = number(script, using(MethodChoice::Sample));
+    assert!((found.to_f64() - 4.5).abs() < 0.05, "{found:?}");
+}

@@ -13,7 +13,7 @@ use super::volleys::{Fights, Played};
 use crate::answer::Fate;
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::engine::listing::attempt;
-use crate::model::{Context, Die, Hand, Key, Kind, LiveRolls, Mark, Pool, Roll, Value, Verdict, values::ops};
+use crate::model::{Context, Die, Hand, Key, Kind, LiveRolls, Mark, Op, Pool, Roll, Value, Verdict, values::ops};
 use crate::prob::{Lookup, Wide};
 use crate::syntax::ast::Ties;
 
@@ -251,6 +251,10 @@ impl Thrower {
             }
             Kind::Map { op, args } => {
                 let result = match &args[..] {
+                    // The other fields of a rule's records may not add up.
+                    [pool] if let (Op::Field(name), true) = (op, repeats_a_rule(pool)) => {
+                        ops::field(self.hand(pool)?, *name, roll.span, &mut self.cx)
+                    }
                     [only] => op.run(&[self.draw(only)?], roll.span, &mut self.cx),
                     [a, b] => op.run(&[self.draw(a)?, self.draw(b)?], roll.span, &mut self.cx),
                     _ => op.run(
@@ -355,6 +359,10 @@ fn is_small(roll: &Roll) -> bool {
                 | Kind::Sampled { .. }
                 | Kind::Die(Die::Sides(_))
         )
+}
+
+fn repeats_a_rule(pool: &Value) -> bool {
+    matches!(pool.kind(), Some(Kind::Pool(_))) && pool.meta().contents.steps
 }
 
 fn stream_of(seed: u64, stream: u64) -> Xoshiro256PlusPlus {

@@ -17,6 +17,7 @@ use std::ops::Range;
 use super::face_counts::{Group, choose};
 use super::partial_totals::PartialTotals;
 use crate::diagnostic::Result;
+use crate::prob::sums::horner::Rows;
 use crate::prob::{Budget, Poly, Uncertainty, Weight, binomial_row};
 
 /// A face's height and its weight.
@@ -84,11 +85,12 @@ fn by_lowest_kept<W: Weight>(dice: &Group<W>, faces: &[Face<W>], kept: usize, bu
                         picks = picks.times(&W::of(outside as u64 + inside)).over(&W::of(inside));
                         vec![term]
                     });
-                sums.add((here - base) * (kept - outside), &W::horner(terms.collect(), &higher, words, budget)?);
+                let terms = Rows::from(terms.collect::<Vec<_>>());
+                sums.add((here - base) * (kept - outside), &W::horner(terms, &higher, words, budget)?);
             }
             below.add(weight);
         }
-        let terms = within.into_iter().map(PartialTotals::into_row).collect();
+        let terms = Rows::from(within.into_iter().map(PartialTotals::into_row).collect::<Vec<_>>());
         result.add(base * kept, &W::horner(terms, &relative(&faces[..end], base)?, words, budget)?);
     }
     Ok(result.into_row())
@@ -109,28 +111,38 @@ fn by_both_ends<W: Weight>(
     let mut result = PartialTotals::default();
     // For each face so far: the ways to make it the highest kept, by how many kept dice show it, from the most down.
     let mut tops: Vec<Vec<W>> = Vec::new();
+    // By how many kept dice lie between the two faces, and then how many show the higher: the ways to pick the former.
+    let picks: Vec<Vec<W>> = (0..if faces.len() > 2 { count - 1 } else { 1.min(count - 1) })
+        .map(|between| {
+            budget.multiply::<W>(2 * count, words / 2, 1)?;
+            let mut picks = choose::<W>((skipped + between) as u32, between as u32);
+            let next = |higher: usize| {
+                picks = picks.times(&W::of(higher as u64)).over(&W::of((higher - between) as u64));
+                picks.clone()
+            };
+            Ok((skipped + between + 1..skipped + count).map(next).collect())
+        })
+        .collect::<Result<_>>()?;
     for (place, &(low, weight)) in faces.iter().enumerate() {
         let [above, below] = [&faces[..place], &faces[place + 1..]].map(|side| W::sum(side.iter().map(|face| face.1)));
         let ways = ways_by_dice_above(dice.count, kept.end as usize, weight, &below, words, budget)?;
         result.add(low * count, &[above.polynomial(ways[..=skipped].iter().rev())]);
 
-        for (top, &(high, _)) in faces[..place].iter().enumerate() {
-            let inside = &faces[top + 1..place];
-            let mut terms = Vec::new();
-            for between in 0..if inside.is_empty() { 1 } else { count - 1 } {
-                budget.multiply::<W>(count - between, words / 2, words / 2)?;
-                let mut term = vec![W::default(); (count - 1 - between) * (high - low) + 1];
-                let mut picks = choose::<W>((skipped + between) as u32, between as u32);
-                for (shown, top_ways) in (1..count - between).zip(tops[top].iter().rev()) {
-                    let higher = skipped + shown + between;
-                    picks = picks.times(&W::of(higher as u64)).over(&W::of((higher - between) as u64));
-                    term[shown * (high - low)] = ways[higher].times(&picks).times(top_ways);
-                }
-                terms.push(term);
+        // The same, times the ways for the other dice to make this face the lowest kept.
+        let mut bottoms = Vec::new();
+        for (between, picks) in picks.iter().enumerate().take(if place > 1 { count } else { place }) {
+            budget.multiply::<W>(picks.len(), words / 2, words / 2)?;
+            bottoms.push(Vec::from_iter(picks.iter().zip(&ways[skipped + between + 1..]).map(|(a, b)| a.times(b))));
+        }
+        for (top, &(high, _)) in faces[..place].iter().enumerate().filter(|_| count > 1) {
+            let (inside, stride) = (&faces[top + 1..place], high - low);
+            let mut rows = Vec::new();
+            for bottom in &bottoms[..if inside.is_empty() { 1 } else { count - 1 }] {
+                budget.multiply::<W>(bottom.len(), words / 2, words / 2)?;
+                rows.push(bottom.iter().zip(tops[top].iter().rev()).map(|(a, b)| a.times(b)).collect());
             }
-            if count > 1 {
-                result.add(low * count, &W::horner(terms, &relative(inside, low)?, words, budget)?);
-            }
+            let sums = W::horner(Rows { rows, stride }, &relative(inside, low)?, words, budget)?;
+            result.add(low * count + stride, &sums);
         }
         tops.push(ways_to_end_here(kept.end - 1, kept.start, weight, &above, words, budget)?);
     }

@@ -21,52 +21,84 @@ use crate::prob::{Budget, Exact, Poly, Weight};
 /// Past this many passes over a packed row, there are better ways to multiply it.
 const MOST_PASSES: usize = 64;
 
+/// Rows of coefficients, each of which has a weight only at every `stride`th place.
+#[derive(Clone)]
+pub(crate) struct Rows<W> {
+    pub rows: Vec<Vec<W>>,
+    pub stride: usize,
+}
+
+impl<W> From<Vec<Vec<W>>> for Rows<W> {
+    fn from(rows: Vec<Vec<W>>) -> Self {
+        Self { rows, stride: 1 }
+    }
+}
+
+/// The places from the first weight of such a row to the last.
+fn places<W>(row: &[W], stride: usize) -> usize {
+    (row.len() * stride).saturating_sub(stride - 1)
+}
+
 /// `words` is about the size of the weights.
 pub(in crate::prob) fn row_by_row<W: Weight>(
-    mut terms: Vec<Vec<W>>,
+    Rows { rows, stride }: Rows<W>,
     by: &Poly<W>,
     words: usize,
     budget: &mut Budget,
 ) -> Result<Vec<W>> {
-    let mut sum = terms.pop().unwrap_or_default();
-    for term in terms.into_iter().rev() {
-        let mut product = vec![W::default(); by.low as usize];
-        W::multiply_rows(&sum, &by.weights, words, &mut product, budget)?;
-        sum = product;
-        sum.resize(sum.len().max(term.len()), W::default());
-        sum.iter_mut().zip(&term).for_each(|(sum, part)| sum.add(part));
+    let mut sum = Vec::new();
+    for term in rows.into_iter().rev() {
+        let is_first = sum.is_empty();
+        if !is_first {
+            let mut product = vec![W::default(); by.low as usize];
+            W::multiply_rows(&sum, &by.weights, words, &mut product, budget)?;
+            sum = product;
+        }
+        sum.resize(sum.len().max(places(&term, stride)), W::default());
+        for (sum, part) in sum.iter_mut().step_by(stride).zip(term) {
+            if is_first { *sum = part } else { sum.add(&part) }
+        }
     }
     Ok(sum)
 }
 
 /// Holds the whole row as one long number, with a slot for each weight, so that a step is a few passes over it.
 pub(in crate::prob) fn exact(
-    terms: Vec<Vec<Exact>>,
+    terms: Rows<Exact>,
     by: &Poly<Exact>,
     words: usize,
     budget: &mut Budget,
 ) -> Result<Vec<Exact>> {
-    let factor = (terms.len() > 1).then(|| Factor::of(by));
+    let factor = (terms.rows.len() > 1).then(|| Factor::of(by));
     let Some(factor) = factor.filter(|factor| (1..=MOST_PASSES).contains(&factor.passes())) else {
         return row_by_row(terms, by, words, budget);
     };
-    // No weight on the way is more than all of the last ones together.
+    // No weight is more than all of them together, so the slots widen as that sum grows.
     let growth = Exact::sum(&by.weights);
-    let mut bound = Exact::default();
-    for term in terms.iter().rev() {
+    let (mut bound, mut slot, mut sum, mut product) = (Exact::default(), 1, Vec::new(), Vec::new());
+    for term in terms.rows.iter().rev() {
         budget.multiply::<Exact>(term.len() + 1, bound.words(), growth.words())?;
-        bound = Exact::sum(term.iter().chain([&bound.times(&growth)]));
-    }
-    let slot = bound.as_words().len().max(1);
-    let (mut sum, mut product) = (Vec::new(), Vec::new());
-    for term in terms.iter().rev() {
+        bound.scale(&growth);
+        term.iter().for_each(|part| bound.add(part));
+        if bound.as_words().len() > slot {
+            // With an eighth to spare, long weights are seldom moved.
+            let wider = bound.as_words().len() * 9 / 8;
+            product.clear();
+            product.resize(sum.len() / slot * wider, 0);
+            product.chunks_mut(wider).zip(sum.chunks(slot)).for_each(|(new, old)| new[..slot].copy_from_slice(old));
+            std::mem::swap(&mut sum, &mut product);
+            slot = wider;
+        }
         budget.spend_on::<Exact>((sum.len() * (factor.passes() + 1)) as u64)?;
         if !sum.is_empty() {
             factor.multiply(&sum, slot, &mut product);
             std::mem::swap(&mut sum, &mut product);
         }
-        sum.resize(sum.len().max(term.len() * slot), 0);
-        sum.chunks_mut(slot).zip(term).for_each(|(sum, part)| _ = add_row(sum, part.as_words(), 1));
+        sum.resize(sum.len().max(places(term, terms.stride) * slot), 0);
+        sum.chunks_mut(slot)
+            .step_by(terms.stride)
+            .zip(term)
+            .for_each(|(sum, part)| _ = add_row(sum, part.as_words(), 1));
     }
     Ok(sum.chunks(slot).map(Exact::from_words).collect())
 }
@@ -173,7 +205,9 @@ mod tests {
             terms in prop::collection::vec(prop::collection::vec(weight(), 1..4), 1..6),
             runs in prop::collection::vec((weight(), prop_oneof![Just(4), 1..7usize]), 1..9),
             low in 0..3i64,
+            stride in 1..4usize,
         ) {
+            let terms = Rows { rows: terms, stride };
             let weights = runs.into_iter().flat_map(|(weight, len)| vec![weight; len]).collect();
             let by = Poly { low, weights, total: Exact::one(), uncertainty: Uncertainty::default() };
             let budget = &mut Budget::new(&Settings::default(), None);

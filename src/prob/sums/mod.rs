@@ -2,6 +2,6 @@
 
 pub(super) mod convolve;
 pub(crate) mod damage;
-pub(super) mod horner;
+pub(crate) mod horner;
 pub(super) mod poly;
 pub(super) mod recurrence;

@@ -94,7 +94,7 @@ impl<W: Weight> Poly<W> {
                 scale.scale(&self.total);
             }
         }
-        let sum = W::horner(terms, self, words, budget)?;
+        let sum = W::horner(terms.into(), self, words, budget)?;
         let uncertainty = counts.uncertainty.and(self.uncertainty.times(most));
         Ok(Self { low: 0, weights: sum, total: scale.times(&counts.total), uncertainty })
     }

@@ -17,7 +17,8 @@ use smallvec::SmallVec;
 use super::words::{add_row, subtract_row};
 use crate::diagnostic::Result;
 use crate::number::fraction;
-use crate::prob::{Budget, Poly, Weight, Wide, sums::convolve, sums::horner, sums::recurrence};
+use crate::prob::sums::horner::{self, Rows};
+use crate::prob::{Budget, Poly, Weight, Wide, sums::convolve, sums::recurrence};
 
 /// Past this many words in both factors, the library's multiplication is the faster.
 const SHORT: usize = 24;
@@ -83,6 +84,12 @@ impl Exact {
     }
 
     fn add_any_product(&mut self, a: &Self, b: &Self) {
+        if let (long @ [_, _, _, ..], &[factor]) = (&a.0[..], &b.0[..])
+            && self.0.len() >= long.len()
+        {
+            let carry = add_row(&mut self.0, long, factor);
+            return self.push_carry(carry);
+        }
         let product = a.double().zip(b.double()).and_then(|(a, b)| a.checked_mul(b));
         match product.and_then(|product| product.checked_add(self.double()?)) {
             Some(sum) => *self = Self::of_double(sum),
@@ -317,7 +324,7 @@ impl Weight for Exact {
         convolve::exact_rows(a, b, words, product, budget)
     }
 
-    fn horner(terms: Vec<Vec<Self>>, by: &Poly<Self>, words: usize, budget: &mut Budget) -> Result<Vec<Self>> {
+    fn horner(terms: Rows<Self>, by: &Poly<Self>, words: usize, budget: &mut Budget) -> Result<Vec<Self>> {
         horner::exact(terms, by, words, budget)
     }
 

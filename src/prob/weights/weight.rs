@@ -6,7 +6,8 @@ use std::fmt::Debug;
 use dashu_int::UBig;
 
 use crate::diagnostic::Result;
-use crate::prob::{Budget, Poly, Wide, sums::convolve, sums::horner};
+use crate::prob::sums::horner::{self, Rows};
+use crate::prob::{Budget, Poly, Wide, sums::convolve};
 
 /// A number of ways. Floats are never subtracted, which is why they keep their precision in the far tails.
 pub(crate) trait Weight: Clone + Debug + Default + Send + Sync + 'static {
@@ -58,7 +59,7 @@ pub(crate) trait Weight: Clone + Debug + Default + Send + Sync + 'static {
         convolve::term_by_term(a, b, words, product, budget)
     }
     /// The sum of each row of coefficients times the next power of `by`, which has no negative outcome.
-    fn horner(terms: Vec<Vec<Self>>, by: &Poly<Self>, words: usize, budget: &mut Budget) -> Result<Vec<Self>> {
+    fn horner(terms: Rows<Self>, by: &Poly<Self>, words: usize, budget: &mut Budget) -> Result<Vec<Self>> {
         horner::row_by_row(terms, by, words, budget)
     }
     /// The sum of many copies of each roll.

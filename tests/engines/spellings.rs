@@ -21,9 +21,13 @@ impl Watcher for Meter {
 
 /// The last number that the script prints, in floats, and its work in millions of steps.
 fn measured(script: &str) -> (Number, f64) {
+    measured_by(MethodChoice::Float, script)
+}
+
+fn measured_by(method: MethodChoice, script: &str) -> (Number, f64) {
     const BUDGET: f64 = 7000.0;
     let (meter, mut last) = (Arc::new(Meter::default()), None);
-    let mut session = Session::new(using(MethodChoice::Float)).with_watcher(meter.clone());
+    let mut session = Session::new(using(method)).with_watcher(meter.clone());
     let run = session.run(&Source::new("test", script), &mut |event| {
         if let Event::Answer(answer) = event
             && let Some(Datum::Number(number)) = answer.value()
@@ -80,7 +84,7 @@ families! {
     saves: 10, 100, 10.0;
     shots: 18, 120, 8.0;
     squads: 8, 24, 7.0;
-    tokens: 12, 60, 200.0;
+    tokens: 12, 60, 25.0;
 }
 
 #[test]
@@ -93,7 +97,10 @@ fn a_total_that_goes_both_ways_has_its_exact_mean() {
 #[test]
 fn telling_a_large_games_strategy_costs_a_few_times_solving_it() {
     let pig = spellings(include_str!("spellings/pig.odds"), 100).next().unwrap();
-    let (_, solving) = measured(&pig);
-    let (_, telling) = measured(&pig.replace("mean(best(", "0\nexplain mean(best("));
-    assert!(telling <= 4.5 * solving, "{telling:.1} million steps against {solving:.1}");
+    // Floats alone solve it sooner, and the telling is the same.
+    for (method, most) in [(MethodChoice::Auto, 3.0), (MethodChoice::Float, 4.5)] {
+        let (_, solving) = measured_by(method, &pig);
+        let (_, telling) = measured_by(method, &pig.replace("mean(best(", "0\nexplain mean(best("));
+        assert!(telling <= most * solving, "{telling:.1} million steps against {solving:.1}");
+    }
 }

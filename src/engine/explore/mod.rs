@@ -9,15 +9,18 @@
 pub(super) mod rest;
 mod states;
 
-use crate::diagnostic::Result;
-use crate::model::{Branch, Context, Guide, Kind, LiveRolls, Machine, Mark, Name, Phase, Roll, Value};
+use crate::diagnostic::{Cause, Result};
+use crate::model::{Branch, Context, Guide, Kind, Machine, Mark, Name, Phase, Roll, Value};
 use crate::prob::Fan;
 use crate::prob::game::{State, Step};
 use rest::{Next, Rest, Then};
+pub(super) use states::Manner;
 use states::{Node, States};
 
 /// What a rule of several states costs before it is worth rewriting.
 const WORTH_REWRITING: u64 = 60_000;
+/// So is one that goes on from a throw of this many outcomes. A state that is found as a value must throw its dice whole.
+const MANY_OUTCOMES: usize = 48;
 
 /// What the states are wanted for, which decides how far a value is taken apart and what its steps are called.
 pub(super) trait Purpose {
@@ -51,23 +54,13 @@ pub(super) enum Opening {
     Instead(Value),
 }
 
-/// How a rule is explored.
-#[derive(Clone, Copy)]
-pub(super) enum Manner {
-    /// It has no choices, and a rolled pool that it ends in gives its total. Rolls are counted against their limit.
-    Chain(LiveRolls),
-    Game,
-    /// One that is known to be worth rewriting.
-    LargeGame,
-    /// A game whose every throw and choice is to be shown as it is written.
-    ShownGame,
-}
-
 pub(super) struct Explorer {
     states: States,
     machine: Option<Box<dyn Machine>>,
     /// The work done when it began.
     began: u64,
+    /// Whether it has gone on from [`MANY_OUTCOMES`].
+    is_wide: bool,
     /// A throw of one outcome, for a state that only leads to another.
     sure: Option<Step>,
 }
@@ -77,7 +70,7 @@ impl Explorer {
     pub fn new(rule: &Value, manner: Manner, cx: &mut Context) -> Result<Self> {
         let mut states = States::new(manner);
         states.arrive(Next::Rule(rule.clone()), &None, cx)?;
-        Ok(Self { states, machine: None, began: cx.budget.spent(), sure: None })
+        Ok(Self { states, machine: None, began: cx.budget.spent(), is_wide: false, sure: None })
     }
 
     /// How many states have been found.
@@ -167,15 +160,28 @@ impl Explorer {
                 Opening::Instead(other) => value = other,
             }
         };
-        let (begun, cx) = (fan.begin(), purpose.cx());
-        for mut outcome in outcomes {
-            let blame = |fault| rule.iter().fold(fault, |fault, rule| rule.blame(fault));
-            if let Some(rule) = &rule
-                && let Kind::Bind { then, .. } = &rule.kind
-            {
-                outcome = then.call(&[outcome], rule.span, cx).map_err(blame)?;
+        let onward = |outcome: Value, cx: &mut Context| match rule.as_ref().map(|rule| (rule, &rule.kind)) {
+            Some((rule, Kind::Bind { then, .. })) => then.call(&[outcome], rule.span, cx).map_err(|it| rule.blame(it)),
+            _ => Ok(outcome),
+        };
+        if self.machine.is_none() && outcomes.len() >= MANY_OUTCOMES {
+            let (before, mut goes_on) = (purpose.cx().budget.spent(), false);
+            for place in [0, outcomes.len() / 2, outcomes.len() - 1] {
+                match onward(outcomes[place].clone(), purpose.cx()) {
+                    // The first mistake is the one to tell.
+                    Err(fault) if fault.cause == Cause::Mistake => {}
+                    other => goes_on |= other?.as_bind().is_some(),
+                }
             }
-            fan.push(self.states.arrive(next(outcome), &rest, cx)?);
+            // Where each outcome costs much, the limit on rolls should be met before a machine has stored its own.
+            self.is_wide |= goes_on && purpose.cx().budget.spent() - before < WORTH_REWRITING;
+            if let Some(start) = self.by_machine(state, &value, &rest, fan, purpose)? {
+                return Ok(start);
+            }
+        }
+        let (begun, cx) = (fan.begin(), purpose.cx());
+        for outcome in outcomes {
+            fan.push(self.states.arrive(next(onward(outcome, cx)?), &rest, cx)?);
         }
         Ok(fan.close(step, begun))
     }
@@ -194,13 +200,15 @@ impl Explorer {
         let Some((code, _)) = (if is_mark { Phase::first_code(then) } else { then.script() }) else { return Ok(None) };
         let cx = purpose.cx();
         if self.machine.is_none() && cx.settings.caches {
-            let is_large = is_mark || (state > 2 && cx.budget.spent() - self.began > WORTH_REWRITING);
+            let is_costly = state > 2 && cx.budget.spent() - self.began > WORTH_REWRITING;
+            let is_large = is_mark || is_costly || self.is_wide;
             self.machine = match self.states.manner {
                 Manner::Chain(_) if is_large => code.machine(false),
                 Manner::Game if is_large => code.machine(true),
                 Manner::LargeGame => code.machine(true),
                 _ => None,
             };
+            self.states.hands_over = self.machine.is_some() && !is_mark;
         }
         let Some(machine) = &mut self.machine else { return Ok(None) };
         let rest = self.states.number_rest(rest);

@@ -75,6 +75,15 @@ impl Then {
         }
     }
 
+    /// The rest of a block with a plain outcome, as a rule that is still to be played.
+    pub fn put_off(&self, outcome: &Value) -> Option<Value> {
+        let Self::Bind(roll) = self else { return None };
+        let Kind::Bind { then, .. } = &roll.kind else { return None };
+        let is_plain = !(outcome.has_dice() || outcome.meta().contents.hands || matches!(outcome, Value::Target(_)));
+        (is_plain && then.script().is_some() && !then.is_chain())
+            .then(|| Roll::value(Kind::Bind { source: outcome.clone(), then: then.clone() }, roll.span))
+    }
+
     /// Goes on with the outcome that it waited for.
     pub fn apply(&self, outcome: Value, cx: &mut Context) -> Result<Next> {
         Ok(Next::Rule(match self {

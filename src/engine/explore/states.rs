@@ -1,11 +1,22 @@
 //! Numbers states in the order in which they are found.
 
-use super::Manner;
 use super::rest::{self, Next, Rest, Then, already_rolled};
 use crate::diagnostic::Result;
-use crate::model::{Context, Fingerprint, Key, Kind, Value};
+use crate::model::{Context, Fingerprint, Key, Kind, LiveRolls, Value};
 use crate::prob::game::{State, Step};
 use crate::prob::{Lookup, OrderedMap, limits};
+
+/// How a rule is explored.
+#[derive(Clone, Copy)]
+pub(in crate::engine) enum Manner {
+    /// It has no choices, and a rolled pool that it ends in gives its total. Rolls are counted against their limit.
+    Chain(LiveRolls),
+    Game,
+    /// One that is known to be worth rewriting.
+    LargeGame,
+    /// A game whose every throw and choice is to be shown as it is written.
+    ShownGame,
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Node {
@@ -20,6 +31,8 @@ pub(super) enum Node {
 pub(super) struct States {
     pub manner: Manner,
     pub nodes: Vec<Node>,
+    /// Whether the rest of a block becomes a state once its outcome is known, so that a machine can take it from there.
+    pub hands_over: bool,
     /// By the amount, the state that follows, and the number of what waits for the sum.
     pub additions: Lookup<(i64, State, u32), State>,
     known: Lookup<(Key, Fingerprint), State>,
@@ -37,7 +50,7 @@ fn id(rest: &Rest) -> Fingerprint {
 impl States {
     pub fn new(manner: Manner) -> Self {
         let (nodes, additions, known, values, free, rests) = Default::default();
-        Self { manner, nodes, additions, known, values, free, rests }
+        Self { manner, nodes, hands_over: false, additions, known, values, free, rests }
     }
 
     pub fn number(&mut self, node: Node) -> State {
@@ -82,6 +95,10 @@ impl States {
                 (Next::Rule(_), _) => value.clone().totalled(cx)?,
                 (Next::Outcome(_), _) => value.clone(),
             };
+            if let Some(waiting) = self.hands_over.then(|| top.then.put_off(&outcome)).flatten() {
+                rest = &top.below;
+                break waiting;
+            }
             next = top.then.apply(outcome, cx)?;
             if let (Then::Bind(chain), Next::Rule(value)) = (&top.then, &next)
                 && value.has_dice()

@@ -36,6 +36,21 @@ fn may_stop(expr: &Expr) -> bool {
     !matches!(expr.form, Form::Constant(_) | Form::Var(_) | Form::Apply(_)) || expr.parts.iter().any(may_stop)
 }
 
+/// As [`Throw::steady`].
+fn steady_arguments(throw: &Expr) -> Option<Vec<bool>> {
+    let ([_, Expr { form: Form::Call(_), parts: args, .. }], thrown) = (
+        &throw.parts[..],
+        match &throw.form {
+            Form::Throw { var, .. } => std::slice::from_ref(var),
+            Form::Exits(exits) => exits.first()?,
+            _ => return None,
+        },
+    ) else {
+        return None;
+    };
+    Some(args.iter().map(|arg| !arg.free().iter().any(|var| thrown.contains(var))).collect())
+}
+
 impl<'a> Assembler<'a> {
     pub fn new(
         memory: &'a mut Memory,
@@ -105,7 +120,8 @@ impl<'a> Assembler<'a> {
             _ => return Some(Statement(Action::End(self.term(expr)?), cost(std::slice::from_ref(expr)))),
         };
         let (source, number) = (self.term(&parts[0])?, self.memory.new_throw());
-        let throw = Throw { source, throwing, site, span: parts[0].span, number, wait: wait.cloned(), then };
+        let (span, wait, steady) = (parts[0].span, wait.cloned(), steady_arguments(expr));
+        let throw = Throw { source, throwing, site, span, number, wait, then, steady };
         Some(Statement(Action::Throw(Box::new(throw)), cost(&parts[..1])))
     }
 

@@ -121,6 +121,8 @@ pub(super) struct Throw {
     /// Without one, the dice are thrown there and then.
     pub wait: Option<Rc<Wait>>,
     pub then: Then,
+    /// Where every outcome goes straight to one call: whether each of its arguments is the same for them all.
+    pub steady: Option<Vec<bool>>,
 }
 
 pub(super) enum Then {

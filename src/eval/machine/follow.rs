@@ -17,6 +17,7 @@ use crate::prob::game::State;
 const MOST_CALLS: u32 = 200;
 /// In one state, of throws that follow another. Past these, the paths had better merge as the ordinary code merges them.
 const MOST_NESTED: usize = 200_000;
+const MANY_OUTCOMES: usize = 8;
 
 pub(super) struct Follow<'a> {
     pub work: Work<'a>,
@@ -110,6 +111,7 @@ impl Follow<'_> {
         let begun = self.fan.begin();
         let step = match &*thrown {
             Thrown::Already(word) => return self.run(self.after(throw, *word, frames.0)?, added, frames),
+            Thrown::Dice(step, outcomes) if added.is_none() && self.call_for_each(throw, outcomes, frames)? => step,
             Thrown::Dice(step, outcomes) => {
                 for outcome in outcomes {
                     let next = self.after(throw, *outcome, frames.0)?;
@@ -145,6 +147,47 @@ impl Follow<'_> {
             self.work.pay()?;
         }
         Some(self.fan.close(*step, begun))
+    }
+
+    /// Puts in the fan the edges of a throw whose many outcomes all make one call, and otherwise gives false. The calls are
+    /// written out first, so that the processor can wait for several look-ups at once.
+    fn call_for_each(&mut self, throw: &Throw, outcomes: &[Word], frames: &mut Frames) -> Option<bool> {
+        let Some(steady) = throw.steady.as_ref().filter(|_| outcomes.len() >= MANY_OUTCOMES) else {
+            return Some(false);
+        };
+        let Statement(Action::Call(function, args), cost) = self.after(throw, outcomes[0], frames.0)? else {
+            return Some(false);
+        };
+        if self.program.functions[*function].total.is_some() {
+            return Some(false);
+        }
+        let (start, width) = (self.work.push(args, frames.0)?, args.len() + 1);
+        self.work.memory.stack.push(Word::count(self.rest));
+        for outcome in &outcomes[1..] {
+            self.after(throw, *outcome, frames.0)?;
+            for (place, (arg, is_steady)) in args.iter().zip(steady).enumerate() {
+                let word =
+                    if *is_steady { self.work.memory.stack[start + place] } else { self.work.term(arg, frames.0)? };
+                self.work.memory.stack.push(word);
+            }
+            self.work.memory.stack.push(Word::count(self.rest));
+        }
+        let end = self.work.memory.stack.len();
+        for row in (0..outcomes.len()).map(|place| start + place * width) {
+            let to = match self.program.functions[*function].recent.get(&self.work.memory.stack[row..row + width]) {
+                Some(known) => known.as_count(),
+                None => {
+                    self.work.memory.stack.extend_from_within(row..row + width);
+                    let state = self.called(*function, end, frames)?;
+                    self.work.memory.stack.truncate(end);
+                    state
+                }
+            };
+            self.fan.push(to);
+        }
+        self.work.memory.stack.truncate(start);
+        self.work.memory.store.cost += 20 + (4 + cost / 2) * outcomes.len() as u64;
+        Some(true)
     }
 
     #[inline]

@@ -171,7 +171,8 @@ impl Program {
     fn rewrite_site(&mut self, site: usize, work: &mut Work) {
         let station = &mut self.stations[site];
         let Some(resolved) = &station.resolved else { return };
-        let function = rewritten(resolved, Aim { game: work.game, throws_first: true, wide: &station.tuning.wide });
+        let throws_first = self.sites.get(site).throws_first;
+        let function = rewritten(resolved, Aim { game: work.game, throws_first, wide: &station.tuning.wide });
         work.memory.store.cost += 2000 + 500 * function.body.size() as u64;
         let mut callees = numbering(&mut self.functions);
         let mut assembler = Assembler::new(work.memory, &function.params, &mut callees);

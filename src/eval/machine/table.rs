@@ -1,7 +1,5 @@
 //! The machine's one kind of table: rows of words of one width, each with a word that it leads to.
 
-use std::hash::{BuildHasher, Hasher};
-
 use hashbrown::HashTable;
 
 use super::word::Word;
@@ -17,11 +15,9 @@ pub(super) struct Table {
 
 #[inline(always)]
 fn hash(key: &[Word]) -> u32 {
-    let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    for word in key {
-        hasher.write_u64(word.bits());
-    }
-    (hasher.finish() >> 16) as u32
+    // One product for each word, whose high half depends on all of it. A general hasher takes a fifth of an edge's time.
+    let mixed = |hash: u64, word: &Word| (hash.rotate_left(26) ^ word.bits()).wrapping_mul(0xf135_7aea_2e62_a9c5);
+    (key.iter().fold(0, mixed) >> 32) as u32
 }
 
 /// The index reads both ends of a hash.

@@ -244,6 +244,11 @@ impl Expr {
         own && self.parts.iter().all(Self::is_cheap)
     }
 
+    /// Whether it gives a list or record with its parts in it, so that no two of their outcomes merge.
+    pub(super) fn is_holder(&self) -> bool {
+        matches!(&self.form, Form::Apply(operation) if operation.holds_its_arguments())
+    }
+
     /// Whether its parts pass into its value one for one, so that it has as many values as the widest of them.
     pub fn spreads(&self) -> bool {
         match &self.form {
@@ -277,7 +282,8 @@ impl Pool {
             Some(Kind::Hands { pool, .. }) => Self::of(pool),
             Some(Kind::Pool(crate::model::Pool::Deals { .. }) | Kind::Bind { .. }) => Self::Perhaps,
             Some(_) if value.is_pool() => Self::Surely,
-            None if value.has_dice() || value.meta().contents.hands => Self::Perhaps,
+            None if value.meta().contents.hands => Self::Perhaps,
+            None if value.has_dice() && value.parts().any(|part| Self::of(part) != Self::No) => Self::Perhaps,
             _ => Self::No,
         }
     }

@@ -102,7 +102,7 @@ impl Flattener<'_> {
         match &source.form {
             Form::Apply(operation) if throwing == Throwing::Truth && operation.is(&forms::TRUTH) => {
                 // Only a condition would refuse the same outcomes.
-                if !matches!(&throw.parts[1], Expr { form: Form::If, parts, .. } if parts[0].form == Form::Var(var)) {
+                if !tests_first(&throw.parts[1], var) {
                     return Err(throw);
                 }
                 throw.parts[0] = throw.parts[0].take(0);
@@ -149,11 +149,23 @@ impl Flattener<'_> {
         }
     }
 
-    /// Whether it cannot be listed whole, or would have to be for nearly every state.
+    /// Whether it cannot be listed whole, or would have to be for nearly every state, or only sets throws side by side.
     fn is_worth_it(&self, source: &Expr) -> bool {
+        if source.is_holder() && source.parts.iter().filter(|part| part.dice() != Dice::None).count() > 1 {
+            return true;
+        }
         let mut pieces = Vec::new();
         source.pieces(&source.free(), &mut pieces);
         (self.aim.game && source.dice() == Dice::Any) || pieces.iter().any(|piece| piece.is_wide(self.aim.wide))
+    }
+}
+
+/// Whether the first thing that it does is to branch on this variable.
+fn tests_first(expr: &Expr, var: Var) -> bool {
+    match expr.form {
+        Form::If => expr.parts[0].form == Form::Var(var),
+        Form::Throw { .. } | Form::Let { .. } => tests_first(&expr.parts[0], var),
+        _ => false,
     }
 }
 

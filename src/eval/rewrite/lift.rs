@@ -159,6 +159,7 @@ impl<'l, 'a> Run<'l, 'a> {
                 let reads_its_dice = |pool: &Var| pool.pool != Pool::No && !only_totals(&step.parts[0], *pool, true);
                 self.inside.iter().any(reads_its_dice) || self.meets(&step.parts[1], self.inside.clone(), vec![var])
             }
+            Form::Let { .. } | Form::Throw { .. } if self.only_stores(&step.parts[0]) => false,
             Form::Let { .. } => step.parts[0].dice() == Dice::None,
             Form::Throw { .. } | Form::If => true,
             _ => false,
@@ -174,6 +175,12 @@ impl<'l, 'a> Run<'l, 'a> {
         Some(Expr::new(step.form.clone(), parts, step.span))
     }
 
+    /// Whether it puts plain outcomes beside other values, which would all have to be given to the function in vain.
+    fn only_stores(&self, expr: &Expr) -> bool {
+        let reads_a_pool = self.inside.iter().any(|var| var.pool != Pool::No && expr.reads(&[*var]));
+        expr.is_holder() && mixes(expr, &self.inside) && !reads_a_pool
+    }
+
     /// Whether something that the function could work out reads both sets of variables, or what is made of them.
     fn meets(&self, expr: &Expr, mut ours: Vec<Var>, mut theirs: Vec<Var>) -> bool {
         if !(expr.reads(&ours) && expr.reads(&theirs)) && expr.binder().is_none() {
@@ -181,7 +188,7 @@ impl<'l, 'a> Run<'l, 'a> {
         }
         let both = [&ours[..], &theirs[..]].concat();
         let joins = match expr.form {
-            Form::Apply(_) => Some(expr),
+            Form::Apply(_) if !expr.is_holder() => Some(expr),
             Form::If => Some(&expr.parts[0]).filter(|condition| condition.reads(&both)),
             _ => None,
         };

@@ -19,6 +19,8 @@ pub(in crate::eval) struct Site {
     pub(super) frame: usize,
     /// What the last slot holds, where that is a roll that the ordinary code has made ready to throw.
     pub(super) thrown: Option<Pool>,
+    /// False where it is given an outcome, and only goes on to the next site.
+    pub throws_first: bool,
 }
 
 /// Numbered as they are found.
@@ -48,20 +50,22 @@ impl Sites {
                 .into_iter()
                 .map(|slot| (slot, names[slot].or_else(|| named(slot))))
                 .collect();
-            Arc::new(Site { node: node.clone(), slots, owner, frame, thrown: None })
+            Arc::new(Site { node: node.clone(), slots, owner, frame, thrown: None, throws_first: true })
         });
         number
     }
 
     /// For "throw `source`, then go on". It holds what `then` has captured, and last the source.
     pub fn entry(&mut self, source: &Value, then: &Routine, span: Span) -> usize {
-        let entry = self.0.entry((then.id, Span::default(), 2));
+        // One whose dice are thrown already may well be followed where the others cannot.
+        let entry = self.0.entry((then.id, Span::default(), 2 + u8::from(source.has_dice())));
         let number = entry.index();
         entry.or_insert_with(|| {
             let thrown = Box::new(Node { form: Form::Local(then.frame), span });
             let node = Node { form: Form::With(Throwing::Plain, thrown, Arc::new(then.clone())), span };
             let slots = then.captured.iter().copied().chain([(then.frame, None)]).collect();
-            Arc::new(Site { node, slots, owner: then.id, frame: then.frame + 1, thrown: Some(Pool::of(source)) })
+            let (frame, thrown) = (then.frame + 1, Some(Pool::of(source)));
+            Arc::new(Site { node, slots, owner: then.id, frame, thrown, throws_first: source.has_dice() })
         });
         number
     }

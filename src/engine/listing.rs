@@ -3,9 +3,23 @@
 use super::chances::{Chances, Measure};
 use super::enumerate::Enumerator;
 use crate::diagnostic::{Cause, Fault, Result};
-use crate::model::{Accuracy, Context, Value};
+use crate::model::{Accuracy, Context, Thoroughness, Value};
 use crate::prob::{Exact, Wide};
 use crate::settings::MethodChoice;
+
+/// What `auto` spends on enumerating one roll before it turns to sampling.
+pub(super) const ENUMERATION: u64 = 2_000_000_000;
+/// What `auto` spends on the arithmetic of fractions before it turns to floats.
+pub(super) const FRACTIONS: u64 = 100_000_000;
+
+/// What one attempt may spend on the arithmetic of fractions.
+pub(super) fn fraction_allowance(cx: &Context) -> u64 {
+    match (cx.settings.method, cx.thoroughness) {
+        (MethodChoice::Exact, _) => u64::MAX,
+        (_, Thoroughness::Utmost) => cx.budget.scaled(ENUMERATION),
+        (_, Thoroughness::Usual) => cx.budget.scaled(FRACTIONS),
+    }
+}
 
 /// Every outcome, for questions that throws cannot settle. `asker` names the question.
 pub(crate) fn listed(roll: &Value, asker: &str, cx: &mut Context) -> Result<Chances> {

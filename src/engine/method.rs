@@ -2,20 +2,15 @@
 
 use super::chances::{Chances, Outcomes};
 use super::enumerate::is_endless;
-use super::listing::{attempt, noted, within};
+use super::listing::{ENUMERATION, FRACTIONS, attempt, fraction_allowance, noted, within};
 use super::moments::of_plain_dice;
 use super::outcome_errors::Moments;
 use super::{sample, statistics, with_dist};
 use crate::diagnostic::{Cause, Fault, Result};
-use crate::model::{Best, Context, Thoroughness, Value};
+use crate::model::{Best, Context, Value};
 use crate::number::Method;
 use crate::prob::{Exact, Weight, Wide};
 use crate::settings::MethodChoice;
-
-/// What `auto` spends on enumerating one roll before it turns to sampling.
-const ENUMERATION: u64 = 2_000_000_000;
-/// What `auto` spends on the arithmetic of fractions before it turns to floats.
-const FRACTIONS: u64 = 100_000_000;
 
 /// The chances of a roll's outcomes, by the best method that the settings allow.
 pub(crate) fn chances(roll: &Value, cx: &mut Context) -> Result<Chances> {
@@ -123,15 +118,6 @@ fn enumerated<T: From<Chances>>(
                 other => other.map(Ok),
             }
         }
-    }
-}
-
-/// What one attempt may spend on the arithmetic of fractions.
-pub(super) fn fraction_allowance(cx: &Context) -> u64 {
-    match (cx.settings.method, cx.thoroughness) {
-        (MethodChoice::Exact, _) => u64::MAX,
-        (_, Thoroughness::Utmost) => cx.budget.scaled(ENUMERATION),
-        (_, Thoroughness::Usual) => cx.budget.scaled(FRACTIONS),
     }
 }
 

@@ -4,6 +4,7 @@ use dashu_int::UBig;
 use dashu_int::ops::UnsignedAbs;
 
 use super::builtins::{lists, sheets};
+use super::faced::die_of;
 use crate::diagnostic::{Cause, Fault, Located, Result, Span};
 use crate::engine::statistics::common_denominator;
 use crate::model::Takes::{Any, Ending, Outcome, Plain, Total};
@@ -44,31 +45,6 @@ pub(super) static FACES: Native = Native::new("d[]", &[Total], |call, cx| {
     let whole = weights.iter().map(|weight| (weight.numer() * (&unit / weight.denom())).unsigned_abs());
     die_of(call.args.iter().step_by(2).cloned().zip(whole).collect(), None, call.span, cx)
 });
-
-pub(super) fn die_of(
-    mut faces: Vec<(Value, UBig)>,
-    name: Option<&'static str>,
-    span: Span,
-    cx: &mut Context,
-) -> Result<Value> {
-    cx.budget.spend(200 * faces.len() as u64)?;
-    faces.retain(|(_, weight)| !weight.is_zero());
-    if faces.is_empty() {
-        return Err(Fault::new("a die needs at least one side that can come up"));
-    }
-    let names = Record::padding(faces.iter().map(|(face, _)| face)).unwrap_or_default();
-    cx.budget.spend((faces.len() * names.len() * (100 + names.len())) as u64)?;
-    for (face, _) in &mut faces {
-        *face = if names.is_empty() { std::mem::take(face) } else { Record::padded(face, &names) }.totalled(cx)?;
-    }
-    Ok(Roll::value(Kind::Die(Die::Faces(faces, name)), span))
-}
-
-/// Tens and units.
-pub(super) fn d66(span: Span, cx: &mut Context) -> Result<Value> {
-    let faces = (1..=6).flat_map(|tens| (1..=6).map(move |units| (Value::Int(10 * tens + units), UBig::ONE)));
-    die_of(faces.collect(), Some("d66"), span, cx)
-}
 
 pub(super) static OF: Native =
     Native::new("of", &[Total], |call, _| Pool::of(call.args[0].clone(), call.args[1].clone(), call.span));

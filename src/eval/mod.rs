@@ -5,6 +5,7 @@ pub(crate) mod cell;
 mod code;
 mod compile;
 mod endings;
+mod faced;
 mod forms;
 mod lazy;
 mod machine;

@@ -1,6 +1,5 @@
 //! Runs one statement.
 
-use super::tables::label_of;
 use super::{Session, Thoroughness};
 use crate::answer::{Answer, Body, Datum, Event};
 use crate::diagnostic::{Cause, Fault, Located, Result, Severity, Span};
@@ -206,5 +205,13 @@ impl<'a> Runner<'a> {
         }
         self.accuracy = outer;
         Ok(())
+    }
+}
+
+/// What a message calls the item of a table or a loop.
+pub(super) fn label_of(item: &Value) -> String {
+    match item {
+        Value::Record(record) if let Some(label) = record.label() => label.to_owned(),
+        other => other.to_string(),
     }
 }

@@ -1,6 +1,6 @@
 //! `table` and `plot`.
 
-use super::statements::Runner;
+use super::statements::{Runner, label_of};
 use crate::answer::{Datum, Distribution, Table};
 use crate::diagnostic::{Cause, Fault, Located, Result};
 use crate::engine::map_in_parallel;
@@ -117,14 +117,6 @@ impl Runner<'_> {
             let (name, roll, span) = &named[i];
             Ok((name.clone(), cell::distribution(roll.clone(), cx).at(*span)?))
         })
-    }
-}
-
-/// What a message calls the item of a table or a loop.
-pub(super) fn label_of(item: &Value) -> String {
-    match item {
-        Value::Record(record) if let Some(label) = record.label() => label.to_owned(),
-        other => other.to_string(),
     }
 }
 

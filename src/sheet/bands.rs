@@ -2,8 +2,7 @@
 
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
 
-use super::cell::MINUS;
-use super::numerals::{DecimalMarks, Numeral};
+use super::numerals::{DecimalMarks, MINUS, Numeral};
 use crate::diagnostic::{Fault, Result};
 use crate::number::Number;
 

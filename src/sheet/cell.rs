@@ -1,11 +1,10 @@
 //! What a cell means, from its text alone. No cell is ever run as an expression.
 
 use super::flaws::Flaw;
-use super::numerals::{DecimalMarks, Numeral};
+use super::numerals::{DecimalMarks, MINUS, Numeral};
 use crate::number::Number;
 
 const MOST_TERMS: usize = 8;
-pub(super) const MINUS: [char; 5] = ['-', '−', '–', '‐', '‑'];
 
 /// A cell that is not blank.
 #[derive(Clone, Debug)]

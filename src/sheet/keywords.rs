@@ -1,8 +1,8 @@
 //! Texts that list keywords, such as `Assault 2; anti-vehicle 4+`, and the numbers inside other texts.
 
 use super::bands::figure;
-use super::cell::{self, MINUS, Meaning};
-use super::numerals::{DecimalMarks, Numeral};
+use super::cell::{self, Meaning};
+use super::numerals::{DecimalMarks, MINUS, Numeral};
 use crate::diagnostic::{Fault, Result};
 use crate::number::Number;
 

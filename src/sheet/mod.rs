@@ -16,6 +16,7 @@
 mod bands;
 mod block;
 mod cell;
+mod columns;
 mod dates;
 mod delimited;
 mod flaws;

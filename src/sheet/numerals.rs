@@ -5,6 +5,7 @@
 use crate::number::{Fraction, Number, fraction};
 
 const MOST_DIGITS: usize = 400;
+pub(super) const MINUS: [char; 5] = ['-', '−', '–', '‐', '‑'];
 
 /// Which marks the numbers of a file that can be read only one way show to be decimal.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use super::block::Block;
 use super::cell::{self, Cell, Meaning};
 use super::dates::is_date;
-use super::flaws::{self, Flaw};
+use super::flaws::Flaw;
 use super::grid::{Filled, Grid, Line, MOST_COLUMNS, Stored, letters, too_large};
 use super::layout::{heading_line, holds_data, without_totals_and_notes};
 use super::numerals::{DecimalMarks, Numeral};
@@ -128,7 +128,7 @@ impl Sheet {
         }
         for (at, column) in columns.iter().enumerate() {
             let mut cells: Vec<&mut Cell> = rows.iter_mut().filter_map(|row| row.cells[at].as_mut()).collect();
-            flaws::mark_in_column(&column.heading, at == label, &mut cells);
+            super::columns::mark_flaws(&column.heading, at == label, &mut cells);
         }
         let dated_heading = columns.iter().position(|it| it.flaw == Some(Flaw::DatedHeading) || is_date(&it.heading));
         let headings = columns.into_iter().map(|column| column.heading).collect();

@@ -19,8 +19,7 @@ pub(super) use reroll_steps::spelled_out;
 pub(super) use scores::worth;
 pub(super) use size::Foresight;
 
-use super::listing::enumerating;
-use super::method::fraction_allowance;
+use super::listing::{enumerating, fraction_allowance};
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::model::{Closure, Context, Detail, Goal, Playbook, Solved, Value};
 use crate::number::{Estimate, Interval};

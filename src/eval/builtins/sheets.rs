@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Entry;
 use crate::diagnostic::{Fault, Result, Span};
-use crate::eval::forms;
+use crate::eval::faced;
 use crate::model::Takes::{Any, Outcome};
 use crate::model::{
     Call, Context, Die, Key, Kind, Meta, Name, Native, Op, Pool, Record, Roll, Tag, Target, Value, values::faces,
@@ -168,7 +168,7 @@ pub(super) fn cell_value(meaning: &Meaning, text: &str, rank: u32, span: Span, c
 fn term(Term { count, sides, .. }: Term, span: Span, cx: &mut Context) -> Result<Value> {
     let die = match sides {
         None => return Ok(Value::Int(count.into())),
-        Some(66) => forms::d66(span, cx)?,
+        Some(66) => faced::d66(span, cx)?,
         Some(sides) => Roll::value(Kind::Die(Die::Sides(sides.into())), span),
     };
     if count == 1 { Ok(die) } else { Pool::of(Value::Int(count.into()), die, span) }

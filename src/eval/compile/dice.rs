@@ -6,7 +6,7 @@ use super::Compiler;
 use crate::diagnostic::{Fault, Result, Span};
 use crate::eval::builtins::pools;
 use crate::eval::code::{Form, Node};
-use crate::eval::forms;
+use crate::eval::{faced, forms};
 use crate::model::Value;
 use crate::syntax::ast::{Dice, Die, Expr, ExprKind, Stage, Suffix};
 
@@ -63,9 +63,9 @@ impl Compiler<'_> {
                 }
                 return Ok(self.folded(Form::Native(&forms::FACES, args), span));
             }
-            Die::D66 => forms::d66(span, self.cx)?,
+            Die::D66 => faced::d66(span, self.cx)?,
             Die::Fudge | Die::Sides(_) => {
-                forms::die_of([-1, 0, 1].map(|face| (Value::Int(face), UBig::ONE)).into(), Some("dF"), span, self.cx)?
+                faced::die_of([-1, 0, 1].map(|face| (Value::Int(face), UBig::ONE)).into(), Some("dF"), span, self.cx)?
             }
         };
         Ok(Node::constant(die, span))

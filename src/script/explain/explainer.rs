@@ -1,6 +1,5 @@
 //! Walks a roll, and says a sentence about each part.
 
-use super::fights;
 use super::words::{self, counted, with_fraction};
 use crate::answer::{Plan, Remark, Table};
 use crate::diagnostic::{Result, Sources};
@@ -150,11 +149,7 @@ impl Explainer<'_> {
     fn operation(&mut self, value: &Value, roll: &Roll, op: Op, args: &[Value], depth: usize) -> Result<()> {
         match (op, args[0].kind()) {
             (Op::FloorDivide, Some(Kind::Wounds(_))) => return self.tell(&args[0], depth),
-            (Op::Field(name), Some(Kind::Fight(fight))) => {
-                self.fight(fight, depth)?;
-                self.say(depth + 1, fights::field(fight, name.as_str()));
-                return Ok(());
-            }
+            (Op::Field(name), Some(Kind::Fight(fight))) => return self.field_of_fight(fight, name.as_str(), depth),
             _ => {}
         }
         // The notation of these is not what the author wrote.

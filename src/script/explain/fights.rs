@@ -8,6 +8,19 @@ use crate::model::{Fight, Unit, Value};
 const SIDES: [&str; 2] = ["a", "b"];
 
 impl Explainer<'_> {
+    pub(super) fn field_of_fight(&mut self, fight: &Fight, name: &str, depth: usize) -> Result<()> {
+        self.fight(fight, depth)?;
+        let meaning = match name.strip_suffix("_units") {
+            Some(side) => format!("`.{name}` is the models left in each unit of side {side}."),
+            None if name == "result" => "`.result` is win, draw or loss.".to_owned(),
+            None => {
+                format!("`.{name}` is the models that {} {name} has left.", if fight.listed { "side" } else { "unit" })
+            }
+        };
+        self.say(depth + 1, meaning);
+        Ok(())
+    }
+
     pub(super) fn fight(&mut self, fight: &Fight, depth: usize) -> Result<()> {
         let gives = if fight.counts_rounds { "the number of rounds begun" } else { "for a" };
         let side = if fight.listed { "side" } else { "unit" };
@@ -86,13 +99,5 @@ fn order(fight: &Fight) -> String {
             let turns: Vec<_> = (0..strikers.len()).map(turn).collect();
             format!("Each round they strike with the models that they have by then: {}.", turns.join("; then "))
         }
-    }
-}
-
-pub(super) fn field(fight: &Fight, name: &str) -> String {
-    match name.strip_suffix("_units") {
-        Some(side) => format!("`.{name}` is the models left in each unit of side {side}."),
-        None if name == "result" => "`.result` is win, draw or loss.".to_owned(),
-        None => format!("`.{name}` is the models that {} {name} has left.", if fight.listed { "side" } else { "unit" }),
     }
 }

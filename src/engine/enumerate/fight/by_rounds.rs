@@ -1,8 +1,9 @@
 //! A fight played round by round, for when the rounds are limited or counted.
 
+use super::Ends;
 use super::exchange::{Exchanges, eventful};
+use super::force::{Standing, State};
 use super::strike::Strike;
-use super::{Ends, Standing, State};
 use crate::diagnostic::Result;
 use crate::engine::chances::Measure;
 use crate::engine::enumerate::chains::recursion::endless;

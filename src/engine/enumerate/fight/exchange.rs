@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::force::Force;
+use super::force::{Force, Standing, State};
 use super::strike::{Beaten, Row, Strike};
 use super::volleys::{Attackers, Volleys};
-use super::{Standing, State};
 use crate::diagnostic::Result;
 use crate::engine::chances::Measure;
 use crate::engine::enumerate::Enumerator;

@@ -6,10 +6,15 @@
 
 use smallvec::SmallVec;
 
-use super::Standing;
 use crate::diagnostic::Result;
 use crate::model::{Field, Fight, Rank, Unit, Value};
 use crate::prob::{Budget, OrderedSet, limits};
+
+/// Of the two sides, in the order in which they are deployed.
+pub(super) type State = [usize; 2];
+
+/// A side's state, and whether it is beaten.
+pub(super) type Standing = (usize, bool);
 
 /// A unit that starts with models.
 pub(super) struct Member<'a> {

@@ -5,7 +5,7 @@
 
 use super::by_rounds::standings;
 use super::exchange::{Exchanges, eventful};
-use super::{Standing, State};
+use super::force::{Standing, State};
 use crate::diagnostic::Result;
 use crate::engine::chances::Measure;
 use crate::engine::enumerate::chains::recursion::endless;

@@ -21,14 +21,8 @@ use crate::model::{Fight, Value, Verdict};
 use crate::prob::chains::walk::Walk;
 use crate::prob::{Dist, OrderedMap, Uncertainty};
 use exchange::Exchanges;
-use force::Force;
+use force::{Force, Standing, State};
 pub(super) use pace::least_chance_of_a_wound;
-
-/// Of the two sides, in the order of [`deploy`].
-type State = [usize; 2];
-
-/// A side's state, and whether it is beaten.
-type Standing = (usize, bool);
 
 /// The weight of each way that the fight has ended: its result for the first side, and the models left.
 struct Ends<'a, W> {

@@ -1,6 +1,6 @@
 //! The weight waiting at the start of a turn in each state of a fight.
 
-use super::State;
+use super::force::State;
 use crate::engine::chances::Measure;
 use crate::prob::Wide;
 

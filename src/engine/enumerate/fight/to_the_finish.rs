@@ -5,10 +5,11 @@
 //! round the turns and `E = ΠT − ΠN`. The weight starts as the product of every state's `E`, so each division is exact.
 //! The cost is one multiplication for each state and each pair of losses in it.
 
+use super::Ends;
 use super::exchange::{Exchange, Exchanges, eventful};
+use super::force::State;
 use super::state_weights::StateWeights;
 use super::strike::Strike;
-use super::{Ends, State};
 use crate::diagnostic::Result;
 use crate::engine::chances::Measure;
 use crate::prob::{Dist, Uncertainty, limits};

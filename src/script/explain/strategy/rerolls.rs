@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::cases::Case;
 use super::facts::Facts;
-use super::rule::Case;
-use super::{Played, Sheet, any_of};
+use super::wording::any_of;
+use super::{Played, Sheet};
 use crate::answer::Usage;
 use crate::diagnostic::Result;
 use crate::model::{Context, Hand, Move, Options, Rerolls, Value};

@@ -3,9 +3,10 @@
 //! An exact rule gives the right action in every case. A short one is grown by what its mistakes cost (`short.rs`), on
 //! the cases that come up most. Each split sorts its cases once for each feature.
 
-use super::any_of;
+use super::cases::{Case, MOST_RUNS, Split};
 use super::facts::Feature;
 use super::short::Regrets;
+use super::wording::any_of;
 use crate::answer::Fact;
 use crate::diagnostic::Result;
 use crate::prob::{Budget, Lookup};
@@ -15,25 +16,8 @@ const MOST_GROUPS: usize = 32;
 const MOST_SHORT_GROUPS: usize = 8;
 /// A short rule is good enough once it loses this share of what the best single action does.
 const NEARLY_BEST: f64 = 0.05;
-/// The most groups in one line.
-pub(super) const MOST_RUNS: usize = 8;
 /// With more cases than these, a rough rule is fitted to an even share of them.
 const MOST_FITTED: usize = 20_000;
-
-#[derive(Clone, Copy)]
-pub(super) struct Case {
-    pub state: u32,
-    pub action: u32,
-    /// How often it comes up.
-    pub weight: f64,
-}
-
-/// A feature, and the place among its values at which each group but the first starts.
-pub(super) struct Split {
-    pub feature: usize,
-    pub starts: Vec<u32>,
-    pub gain: f64,
-}
 
 struct Node {
     cases: Vec<Case>,

@@ -1,7 +1,8 @@
 //! The states of an `in_secret`: each side's mix, a die on which to roll it, and whether the guess is real.
 
+use super::Played;
 use super::facts::Facts;
-use super::{LISTED, LONGEST_SOURCE, MOST_NAMED, Played, any_of, figure, how_often, percent};
+use super::wording::{LISTED, LONGEST_SOURCE, MOST_NAMED, any_of, figure, how_often, percent};
 use crate::answer::{Datum, Fact, Plan, Position, Table, Usage};
 use crate::diagnostic::{Place, Result, Span};
 use crate::model::{Decision, Move};

@@ -1,7 +1,7 @@
 //! The splits of a short rule, which go by what a wrong action loses and not by how often it is taken.
 
+use super::cases::{Case, MOST_RUNS, Split};
 use super::facts::Feature;
-use super::rule::{Case, MOST_RUNS, Split};
 use crate::answer::Fact;
 use crate::diagnostic::Result;
 use crate::prob::{Budget, Lookup, OrderedMap};

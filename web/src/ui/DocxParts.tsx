@@ -1,7 +1,7 @@
 // What is wrong in a word processor's document, and the form that ties a figure to its expression.
 
 import { useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { type Doc, folderOf, kindOf } from "../documents/document.ts";
 import { change, documents, withId } from "../documents/shelf.ts";
 import type { DocxFigure, DocxProblem, DocxReading, Tie } from "../engine/protocol.ts";
@@ -74,7 +74,8 @@ export function TieForm({ doc, reader, reading, figure: { from, to, inTable }, c
   const [typed, busy] = [code.value.trim(), reader.busy.value];
   const script = chosen.value ?? definerOf(typed, usable)?.name.slice(folder.length) ?? "";
   const rules = scripts.includes(script) ? script : null;
-  useEffect(() => input.current?.focus(), []);
+  // Before the next key, which may come sooner than the next frame.
+  useLayoutEffect(() => input.current?.focus(), []);
   useEffect(() => {
     if (typed === "" || busy) return;
     const timer = setTimeout(() => reader.attempt({ from, to, code: typed, rules }), TYPING_PAUSE_MS);

@@ -194,9 +194,13 @@ test("full storage names what did not fit, offers a download, and spares the res
     "storage is full, so the latest changes to map.png are not",
   );
   await bench.write("mean(d100)");
-  await stored(bench, "game.odds", "mean(d100)");
   const all = unzipSync(await bench.downloaded(() => bench.button("Download my work").click()));
   expect(Object.values(all).map(({ length }) => length)).toEqual(expect.arrayContaining([10, 4 << 20]));
+  // Chromium may refuse small writes too after a large one, and the text is then kept as its note.
+  bench.page.on("dialog", (dialog) => dialog.accept());
+  await bench.page.reload();
+  await bench.show("game.odds");
+  await expect(bench.editor).toHaveText("mean(d100)");
 });
 
 test("version 1 of the stored form moves into the database, and a later one is left alone", async ({ bench }) => {

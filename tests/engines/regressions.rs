@@ -133,4 +133,6 @@ fn one_field_of_a_repeated_rule_is_sampled_whatever_the_others_hold() {
     let script = "card = if d2 == 1 then {ops: 1, name: \"x\"} else {ops: 2, name: \"y\"}\nmean((3 of card).ops)";
     let found = number(script, using(MethodChoice::Sample));
     assert!((found.to_f64() - 4.5).abs() < 0.05, "{found:?}");
+    let summed = number(&script.replace("(3 of card)", "sum(3 of card)"), using(MethodChoice::Sample));
+    assert!((summed.to_f64() - 4.5).abs() < 0.05, "{summed:?}");
 }

@@ -252,7 +252,7 @@ impl Thrower {
             Kind::Map { op, args } => {
                 let result = match &args[..] {
                     // The other fields of a rule's records may not add up.
-                    [pool] if let (Op::Field(name), true) = (op, repeats_a_rule(pool)) => {
+                    [sum] if let (Op::Field(name), Some(pool)) = (op, pool_of_a_rule(sum)) => {
                         ops::field(self.hand(pool)?, *name, roll.span, &mut self.cx)
                     }
                     [only] => op.run(&[self.draw(only)?], roll.span, &mut self.cx),
@@ -361,8 +361,13 @@ fn is_small(roll: &Roll) -> bool {
         )
 }
 
-fn repeats_a_rule(pool: &Value) -> bool {
-    matches!(pool.kind(), Some(Kind::Pool(_))) && pool.meta().contents.steps
+/// The pool, totalled or not, if it repeats a rule.
+fn pool_of_a_rule(value: &Value) -> Option<&Value> {
+    match value.kind()? {
+        Kind::Total(pool) => pool_of_a_rule(pool),
+        Kind::Pool(_) => value.meta().contents.steps.then_some(value),
+        _ => None,
+    }
 }
 
 fn stream_of(seed: u64, stream: u64) -> Xoshiro256PlusPlus {

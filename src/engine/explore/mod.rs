@@ -164,7 +164,8 @@ impl Explorer {
             Some((rule, Kind::Bind { then, .. })) => then.call(&[outcome], rule.span, cx).map_err(|it| rule.blame(it)),
             _ => Ok(outcome),
         };
-        if self.machine.is_none() && outcomes.len() >= MANY_OUTCOMES {
+        let may_rewrite = purpose.cx().settings.caches && !matches!(self.states.manner, Manner::ShownGame);
+        if may_rewrite && self.machine.is_none() && outcomes.len() >= MANY_OUTCOMES {
             let (before, mut goes_on) = (purpose.cx().budget.spent(), false);
             for place in [0, outcomes.len() / 2, outcomes.len() - 1] {
                 match onward(outcomes[place].clone(), purpose.cx()) {

@@ -38,15 +38,11 @@ fn may_stop(expr: &Expr) -> bool {
 
 /// As [`Throw::steady`].
 fn steady_arguments(throw: &Expr) -> Option<Vec<bool>> {
-    let ([_, Expr { form: Form::Call(_), parts: args, .. }], thrown) = (
-        &throw.parts[..],
-        match &throw.form {
-            Form::Throw { var, .. } => std::slice::from_ref(var),
-            Form::Exits(exits) => exits.first()?,
-            _ => return None,
-        },
-    ) else {
-        return None;
+    let [_, Expr { form: Form::Call(_), parts: args, .. }] = &throw.parts[..] else { return None };
+    let thrown = match &throw.form {
+        Form::Throw { var, .. } => std::slice::from_ref(var),
+        Form::Exits(exits) => exits.first()?,
+        _ => return None,
     };
     Some(args.iter().map(|arg| !arg.free().iter().any(|var| thrown.contains(var))).collect())
 }

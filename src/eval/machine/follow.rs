@@ -17,6 +17,7 @@ use crate::prob::game::State;
 const MOST_CALLS: u32 = 200;
 /// In one state, of throws that follow another. Past these, the paths had better merge as the ordinary code merges them.
 const MOST_NESTED: usize = 200_000;
+/// With fewer outcomes than these, a throw makes its calls one at a time.
 const MANY_OUTCOMES: usize = 8;
 
 pub(super) struct Follow<'a> {

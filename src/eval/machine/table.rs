@@ -15,7 +15,7 @@ pub(super) struct Table {
 
 #[inline(always)]
 fn hash(key: &[Word]) -> u32 {
-    // One product for each word, whose high half depends on all of it. A general hasher takes a fifth of an edge's time.
+    // Every edge hashes a few words, so each gets just one product, whose high half depends on all of it.
     let mixed = |hash: u64, word: &Word| (hash.rotate_left(26) ^ word.bits()).wrapping_mul(0xf135_7aea_2e62_a9c5);
     (key.iter().fold(0, mixed) >> 32) as u32
 }

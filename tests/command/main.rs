@@ -1,5 +1,7 @@
 //! The `oddsmith` command, run as a user runs it.
 
+#![cfg(feature = "cli")]
+
 #[cfg(target_os = "linux")]
 mod action;
 mod advice;

@@ -6,13 +6,11 @@ while it computes. The first run installs icepool into the user's cache folder, 
 """
 import json
 import math
-import os
 import subprocess
 import sys
 from pathlib import Path
 
-from compare import PYTHON, install
-from measure import best, heading, milliseconds, release_build, row
+from measure import best, heading, milliseconds, peer_python, release_build, row
 
 HERE = Path(__file__).resolve().parent
 GOAL = 30.0
@@ -26,9 +24,8 @@ WORKLOADS = {
 
 
 def main(names: list[str]) -> int:
-    if "ICEPOOL_PYTHON" not in os.environ:
-        install()
-    binary, python, short = release_build(), os.environ.get("ICEPOOL_PYTHON", str(PYTHON)), []
+    binary, short = release_build(), []
+    python = peer_python("ICEPOOL_PYTHON", "venv", "icepool==2.1.3", "numpy")
     heading("Workload", "icepool, ms", "oddsmith, ms", "Goal, ms", "Times faster", "Peak MB")
     for name, (limit, field) in WORKLOADS.items():
         if names and name not in names:

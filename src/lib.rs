@@ -69,6 +69,7 @@ pub mod render;
 mod script;
 mod settings;
 pub mod sheet;
+mod sorting;
 mod stack;
 mod syntax;
 

@@ -8,6 +8,7 @@ use crate::diagnostic::{Fault, Result, Span};
 use crate::model::{Context, Die, Keep, Kind, Op, Pool, Roll, Stage, Value};
 use crate::prob::OrderedSet;
 use crate::settings::MethodChoice;
+use crate::sorting::Sorting;
 
 const USUAL_SIDES: [i64; 6] = [4, 6, 8, 10, 12, 20];
 const USUAL_MOST: u64 = 3;
@@ -61,7 +62,7 @@ fn distinct(dice: &Value, most: u64, span: Span, cx: &mut Context) -> Result<Vec
             candidates.extend(rolls.into_iter().map(|roll| ([count, count * die.sides, die.sides], roll)));
         }
     }
-    candidates.sort_by_key(|(size, _)| *size);
+    candidates.order_by_key(|(size, _)| *size);
     let list = |index: u64, cx: &mut Context| WholeRoll::of(&candidates[index as usize].1, "a common roll", span, cx);
     let (mut rolls, mut seen) = (search(candidates.len() as u64).all(cx, list)?, OrderedSet::default());
     rolls.retain(|roll| {
@@ -97,7 +98,7 @@ fn owned(dice: &Value, span: Span, cx: &mut Context) -> Result<Vec<OwnedDie>> {
         };
         owned.push(OwnedDie { sides, listed: WholeRoll::of(&die, "each of `dice`", span, cx)? });
     }
-    owned.sort_by_key(|die| die.sides);
+    owned.order_by_key(|die| die.sides);
     Ok(owned)
 }
 

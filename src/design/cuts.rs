@@ -20,6 +20,7 @@ use dashu_int::ops::{Abs, Gcd, RemEuclid};
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::number::{Fraction, fraction};
 use crate::prob::{Budget, Lookup};
+use crate::sorting::Sorting;
 
 /// In the table of f, counting each word of each entry.
 const MOST_WORDS: u64 = 8_000_000;
@@ -199,7 +200,7 @@ impl Problem {
             }
             // Of equals, the cut that keeps the table in step with the chances so far is tried first.
             let mut ends: Vec<usize> = self.best_ends(state, budget)?.collect();
-            ends.sort_by_cached_key(|&end| (&self.before[end] - &due[outcome + 1]).abs());
+            ends.order_by_key(|&end| (&self.before[end] - &due[outcome + 1]).abs());
             next.extend(ends.into_iter().rev().map(|end| ((outcome + 1, end), &aim - self.adds(state, end))));
         }
         Ok(best.map(|(_, cuts)| cuts).unwrap_or_default())

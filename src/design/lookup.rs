@@ -11,6 +11,7 @@ use crate::model::Takes::{Any, Outcome};
 use crate::model::{Context, Die, Kind, Layer, Native, Record, Roll, Value};
 use crate::number::{Method, Number};
 use crate::prob::Lookup;
+use crate::sorting::Sorting;
 
 /// A result of the dice; the last result of each run, and its outcome; and the roll that the table stands for.
 static READ: Native = Native::new("lookup table", &[Outcome, Any], |call, _| {
@@ -34,7 +35,7 @@ pub(crate) fn lookup(roll: &Value, on: &Value, span: Span, cx: &mut Context) -> 
     let results = results(&on, span, cx)?;
     let chances = engine::chances(&roll, cx)?;
     let mut wanted: Vec<_> = chances.outcomes().iter().zip(weights(&chances)).collect();
-    wanted.sort_by(|a, b| a.0.cmp_as_written(b.0));
+    wanted.order_by(|a, b| a.0.cmp_as_written(b.0));
     let (outcomes, wanted): (Vec<&Value>, Vec<IBig>) = wanted.into_iter().unzip();
     let worth = match outcomes.iter().map(|outcome| Some(outcome.to_number()?.best())).collect::<Option<Vec<_>>>() {
         Some(numbers) => {
@@ -148,7 +149,7 @@ fn notes(roll: &Value, original: &Value, wanted: &Chances, kept: &[Value], cx: &
     }
     let kept: Lookup<&Value, ()> = kept.iter().map(|outcome| (outcome, ())).collect();
     let mut outcomes: Vec<&Value> = wanted.outcomes().iter().collect();
-    outcomes.sort_by(|a, b| a.cmp_as_written(b));
+    outcomes.order_by(|a, b| a.cmp_as_written(b));
     let is_dropped = |outcome: &Value| !kept.contains_key(outcome);
     let dropped: Vec<_> =
         outcomes.chunk_by(|a, b| is_dropped(a) == is_dropped(b)).filter(|run| is_dropped(run[0])).collect();

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::words::listed;
 use crate::model::Value;
 use crate::number::{Method, Number, fraction};
+use crate::sorting::Sorting;
 
 /// How many of the nearest a search gives.
 pub(super) const SHOWN: usize = 10;
@@ -35,7 +36,7 @@ impl<T> Scored<T> {
 
 /// Keeps the best `most` in order, and then whichever of the others could be the best of them.
 pub(super) fn thin<T>(rows: &mut Vec<Scored<T>>, most: usize) {
-    rows.sort_by(|a, b| {
+    rows.order_by(|a, b| {
         let closely = || fraction::compare(&a.score.best(), &b.score.best());
         a.rough.total_cmp(&b.rough).then_with(closely).then(a.index.cmp(&b.index))
     });
@@ -66,7 +67,7 @@ impl<T> Ranking<T> {
         for run in &open {
             let run = &mut rows[run.clone()];
             if !run.iter().any(|row| matches!(row.score.method(), Method::Sample { .. })) {
-                run.sort_by_key(|row| row.index);
+                run.order_by_key(|row| row.index);
             }
         }
         rows.truncate(most);

@@ -16,6 +16,7 @@ use crate::engine::{self, statistics};
 use crate::model::{Context, Op, Value};
 use crate::number::{Number, fraction};
 use crate::settings::MethodChoice;
+use crate::sorting::Sorting;
 
 /// Far more than plain floats can be off by.
 const SLACK: f64 = 1e-9;
@@ -82,7 +83,7 @@ pub(crate) fn rules_for(wanted: &Value, among: &Value, even: &Value, span: Span,
 
 /// Those that may be among the nearest, and the next.
 fn keep_finalists(rows: &mut Vec<(f64, u64, WholeRoll)>) {
-    rows.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    rows.order_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     if let Some(last) = rows.get(SHOWN - 1).map(|row| row.0) {
         rows.truncate(rows.partition_point(|row| row.0 <= last + SLACK) + 1);
     }
@@ -260,7 +261,7 @@ fn shifts(wanted: &WholeRoll, roll: &WholeRoll, cx: &mut Context) -> Result<(f64
     // Of equals, the one that brings the means together.
     let mean = |roll: &WholeRoll| roll.outcomes.iter().zip(&roll.rough).map(|(&x, p)| x as f64 * p).sum::<f64>();
     let gap = mean(wanted) - mean(roll);
-    near.sort_by_key(|&shift| (((shift as f64 - gap).abs() * 1e6).round() as u64, shift.abs()));
+    near.order_by_key(|&shift| (((shift as f64 - gap).abs() * 1e6).round() as u64, shift.abs()));
     Ok((1.0 - best, near))
 }
 
@@ -293,7 +294,7 @@ fn ladders(wanted: &[f64], roll: &WholeRoll, cx: &mut Context) -> Result<(f64, V
     }
     found.retain(|(miss, ..)| *miss <= least + SLACK);
     // Of equals, the one whose other chances are nearest.
-    found.sort_by_key(|(_, all, ..)| (all / SLACK).round() as u64);
+    found.order_by_key(|(_, all, ..)| (all / SLACK).round() as u64);
     found.dedup_by(|later, kept| gaps(later.2, later.3).eq(gaps(kept.2, kept.3)));
     Ok((least, found.iter().map(|(.., first, step)| (0..rungs).map(|rung| first + rung * step).collect()).collect()))
 }

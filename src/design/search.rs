@@ -4,6 +4,7 @@ use crate::diagnostic::{Cause, Fault, Result};
 use crate::engine::map_in_parallel;
 use crate::model::Context;
 use crate::number::format::thousands;
+use crate::sorting::Sorting;
 
 const PROBES: u64 = 8;
 /// Probing stops once it has cost this much, so that a refusal is quick.
@@ -29,7 +30,7 @@ impl Search<'_> {
         job: impl Fn(u64, &mut Context) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let mut found = self.thinned(cx, |index, cx| Ok((index, job(index, cx)?)), |_| {})?;
-        found.sort_by_key(|(index, _)| *index);
+        found.order_by_key(|(index, _)| *index);
         Ok(found.into_iter().map(|(_, result)| result).collect())
     }
 
@@ -106,7 +107,7 @@ impl Search<'_> {
 /// The mean cost, without the first, which also fills the caches, and without one outlier among several.
 fn usual(costs: &mut [u64]) -> u64 {
     let Some((_, later)) = costs.split_first_mut() else { return 0 };
-    later.sort_unstable();
+    later.order();
     let counted = &later[..later.len() - usize::from(later.len() > 3)];
     counted.iter().sum::<u64>() / counted.len().max(1) as u64
 }

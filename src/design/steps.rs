@@ -8,6 +8,7 @@ use crate::diagnostic::{Result, Span};
 use crate::model::{Context, Die, Kind, Name, Pool, Record, Roll, Value};
 use crate::number::{Number, fraction};
 use crate::prob::OrderedSet;
+use crate::sorting::Sorting;
 use crate::syntax::ast::{self, Dice, Expr, ExprKind, UnaryOp};
 use crate::syntax::parse_formatted;
 
@@ -97,7 +98,7 @@ impl Finder<'_> {
 
     fn items(&mut self, spot: &Spot, items: &[Value], source: Source) -> Result<()> {
         let mut names: Vec<_> = items.iter().filter_map(name_of).collect();
-        names.sort_unstable();
+        names.order();
         let is_unique = |name: &&str| names.get(names.partition_point(|other| other < name) + 1) != Some(name);
         for (place, item) in items.iter().enumerate().filter(|(_, item)| item.parts().next().is_some()) {
             let key = Value::count(place + 1);

@@ -13,6 +13,7 @@ use crate::engine::{self, statistics};
 use crate::model::{Context, Value};
 use crate::number::Number;
 use crate::number::format::thousands;
+use crate::sorting::Sorting;
 
 /// With more figures than this, a row shows only the one that is furthest off.
 const MOST_COLUMNS: usize = 6;
@@ -105,7 +106,7 @@ fn noting(fault: Fault, changes: &[Change]) -> Fault {
 
 fn narrowing(dials: &[Dial]) -> String {
     let mut dials = dials.to_vec();
-    dials.sort_by_key(|(_, values)| std::cmp::Reverse(values.len()));
+    dials.order_by_key(|(_, values)| std::cmp::Reverse(values.len()));
     let long =
         dials.iter().take(3).map(|(spot, values)| format!("`{}` has {}", spot.written, thousands(values.len() as u64)));
     format!("try fewer values ({}): a range can go in steps, as in 10..100 by 10", listed(long))

@@ -22,6 +22,7 @@ use std::cmp::Ordering;
 use crate::answer::{Answer, Body, Change, Difference};
 use crate::diagnostic::{Place, Source};
 use crate::number::Method;
+use crate::sorting::Sorting;
 use matching::{Descent, Pair};
 use questions::{Question, Sort};
 
@@ -62,7 +63,7 @@ pub struct Followed {
 pub fn follow(old: &Questions, new: &Questions) -> Vec<Followed> {
     let pairs = matching::pairs(&old.0, &new.0, Descent::Edited);
     let mut all: Vec<_> = pairs.into_iter().map(|pair| (pair, Found::of(pair, 0.0))).collect();
-    all.sort_by(|(_, a), (_, b)| match (a, b) {
+    all.order_by(|(_, a), (_, b)| match (a, b) {
         (Some(a), Some(b)) => a.order(b),
         _ => a.is_none().cmp(&b.is_none()),
     });
@@ -133,7 +134,7 @@ fn changes(pairs: &[Pair], threshold: f64) -> Option<Answer> {
         Some(found)
     };
     let mut found: Vec<_> = pairs.iter().filter_map(labelled).collect();
-    found.sort_by(Found::order);
+    found.order_by(Found::order);
     answer(found)
 }
 

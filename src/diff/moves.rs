@@ -5,6 +5,7 @@ use crate::answer::{Answer, Body, Companion, Datum, Difference, Distribution, Mo
 use crate::number::Number;
 use crate::prob::{Lookup, OrderedMap};
 use crate::render::{self, Format, Style};
+use crate::sorting::Sorting;
 
 /// None if nothing moved.
 pub(super) fn between(old: &Outcome, new: &Outcome, threshold: f64) -> Option<Difference> {
@@ -18,7 +19,7 @@ pub(super) fn between(old: &Outcome, new: &Outcome, threshold: f64) -> Option<Di
     let (Outcome::Answer(old), Outcome::Answer(new)) = (old, new) else { return None };
     let mut search = Search { threshold, part: Vec::new(), in_table: false, moves: Vec::new(), overlays: Vec::new() };
     search.answers(old, new);
-    search.moves.sort_by(|a, b| b.size().total_cmp(&a.size()));
+    search.moves.order_by(|a, b| b.size().total_cmp(&a.size()));
     (!search.moves.is_empty()).then_some(Difference::Figures(search.moves, search.overlays))
 }
 

@@ -5,6 +5,7 @@
 
 use super::questions::{Question, Sort};
 use crate::prob::OrderedMap;
+use crate::sorting::Sorting;
 
 /// Trying every pair of more statements than this would be slow.
 const MOST_STATEMENTS: usize = 500;
@@ -25,7 +26,7 @@ fn statements(all: &[Question], free: impl Iterator<Item = usize>) -> Vec<Statem
     });
     let statements = groups.into_iter().map(|((file, sort, code), questions)| {
         let mut words: Vec<_> = code.lines().filter(|word| !"()[]{},:".contains(word)).collect();
-        words.sort_unstable();
+        words.order();
         Statement { file, sort, words, questions }
     });
     statements.collect()
@@ -76,7 +77,7 @@ pub(super) fn pairs(
             }
         }
     }
-    candidates.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
+    candidates.order_by(|a, b| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1)));
     let (mut old_taken, mut new_taken, mut pairs) = (vec![false; gone.len()], vec![false; come.len()], Vec::new());
     for (.., before, after) in candidates {
         if !old_taken[before] && !new_taken[after] {

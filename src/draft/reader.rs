@@ -16,6 +16,7 @@ use crate::number::Method;
 use crate::render::wording::Wording;
 use crate::render::words::single_spaced;
 use crate::script::{Excerpt, Session, Thoroughness, with_room};
+use crate::sorting::Sorting;
 use crate::syntax::ast::{Binder, Expr, ExprKind, Format, Stmt, StmtKind};
 use crate::syntax::{self, TokenKind};
 
@@ -30,7 +31,7 @@ impl Reading {
         let Reader { mut reading, doubts, .. } = reader;
         doubts.cast(&text.whole, &reading.diagnostics, &mut reading.findings);
         reading.diagnostics.extend(outcome.err());
-        reading.fillings.sort_by_key(|(range, _)| range.start);
+        reading.fillings.order_by_key(|(range, _)| range.start);
         reading.findings.iter_mut().for_each(|finding| finding.trace(&text));
         reading.answers.iter_mut().for_each(|answer| text.trace(&mut answer.place));
         reading.diagnostics.iter_mut().for_each(|diagnostic| text.trace_diagnostic(diagnostic));

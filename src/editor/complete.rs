@@ -5,6 +5,7 @@ use super::preview;
 use crate::eval::builtins::entries;
 use crate::library::LIBRARIES;
 use crate::script::{Session, options};
+use crate::sorting::Sorting;
 use crate::syntax::{RESERVED, TokenKind, tokens};
 
 /// What could stand in place of the end of the text.
@@ -74,7 +75,7 @@ pub fn starting_with<'a>(start: &str, known: impl IntoIterator<Item = &'a str>) 
     if fitting.iter().any(|word| word.starts_with(start)) {
         fitting.retain(|word| word.starts_with(start));
     }
-    fitting.sort_unstable();
+    fitting.order();
     fitting.dedup();
     fitting.into_iter().map(str::to_owned).collect()
 }

@@ -8,6 +8,7 @@ use super::locals::locals;
 use crate::diagnostic::{Place, Source};
 use crate::notebook::Notebook;
 use crate::script::{Definition, Session};
+use crate::sorting::Sorting;
 use crate::syntax::{Token, TokenKind, tokens};
 
 const MOST_SUGGESTIONS: usize = 50;
@@ -109,7 +110,7 @@ impl Spot {
                 },
             };
             let mut suggestions: Vec<_> = words.into_iter().take(MOST_SUGGESTIONS).map(suggestion).collect();
-            suggestions.sort_by_key(|suggestion| suggestion.origin);
+            suggestions.order_by_key(|suggestion| suggestion.origin);
             (range, suggestions)
         })
     }

@@ -8,7 +8,7 @@ use crate::answer::Scale;
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::model::{Context, RollMemos, Value};
 use crate::number::{Estimate, Fraction, Interval, Method, Number};
-use crate::prob::{Dist, Exact, Weight, Wide};
+use crate::prob::{Dist, Exact, Summable, Weight, Wide};
 
 pub(crate) type Outcomes<W> = Dist<Value, W>;
 
@@ -31,7 +31,7 @@ macro_rules! with_dist {
 pub(crate) use with_dist;
 
 /// A kind of weight, as far as the engines need more of it than arithmetic.
-pub(crate) trait Measure: Weight {
+pub(crate) trait Measure: Summable {
     fn roll_memos(cx: &mut Context) -> &mut RollMemos<Self>;
     fn chances(dist: Arc<Outcomes<Self>>) -> Chances;
     /// `part / total`, with the error of rounding alone.

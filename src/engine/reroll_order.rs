@@ -9,6 +9,7 @@ use crate::diagnostic::{Cause, Result};
 use crate::model::{Context, Pool, Value, values::faces};
 use crate::number::{Fraction, fraction};
 use crate::prob::{Exact, Wide};
+use crate::sorting::Sorting;
 
 /// What a player would weigh about a die.
 struct Prospects {
@@ -25,7 +26,7 @@ pub(crate) fn reroll_order(pool: &Value, unwanted: &Value, cx: &mut Context) -> 
     let mut order: Vec<_> = (0..kinds.len()).collect();
     if kinds.iter().any(|(die, _)| *die != kinds[0].0) {
         let all = kinds.iter().map(|(die, _)| prospects(die, unwanted, cx)).collect::<Result<Vec<_>>>()?;
-        order.sort_by(|&a, &b| compare(&all[a], &all[b]));
+        order.order_by(|&a, &b| compare(&all[a], &all[b]));
     }
     Ok(order)
 }

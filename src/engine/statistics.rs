@@ -18,6 +18,7 @@ use crate::model::{Best, Context, Kind, Pool, Record, Value, values::ops};
 use crate::number::{Estimate, Fraction, Interval, Method, Number};
 use crate::prob::{Exact, Weight};
 use crate::settings::MethodChoice;
+use crate::sorting::Sorting;
 
 #[cold]
 pub(super) fn not_a_number(outcome: &Value) -> Fault {
@@ -165,7 +166,7 @@ pub(crate) fn mode(chances: &Chances, cx: &mut Context) -> Result<Value> {
     ops::tell_apart(chances.outcomes(), cx)?;
     let mut modes: Vec<Value> =
         with_dist!(chances, dist => modes(dist).into_iter().map(|i| dist.outcomes[i].clone()).collect());
-    modes.sort_by(Value::cmp_as_written);
+    modes.order_by(Value::cmp_as_written);
     match &modes[..] {
         [only] => Ok(only.clone()),
         [a, b, ..] if chances.method() != Method::Exact => {
@@ -222,7 +223,7 @@ pub(crate) fn distance(a: &Chances, b: &Chances, cx: &mut Context) -> Result<Num
     let (a, b) = (as_numbers(a)?, as_numbers(b)?);
     if a.outcomes().iter().chain(b.outcomes()).any(Value::is_inexact) {
         let mut both = [a.outcomes(), b.outcomes()].concat();
-        both.sort();
+        both.order();
         ops::tell_apart(&both, cx)?;
     }
     let place = |outcome: &Value| b.outcomes().binary_search(outcome).ok();
@@ -265,7 +266,7 @@ pub(crate) fn distribution<W: Measure>(
     let mut dist = dist.clone();
     if !dist.outcomes.is_sorted_by(|a, b| a.cmp_as_written(b).is_le()) {
         let mut pairs: Vec<_> = dist.iter().map(|(outcome, weight)| (outcome.clone(), weight.clone())).collect();
-        pairs.sort_by(|a, b| a.0.cmp_as_written(&b.0));
+        pairs.order_by(|a, b| a.0.cmp_as_written(&b.0));
         let (outcomes, weights) = pairs.into_iter().unzip();
         dist = Arc::new(Outcomes { outcomes, weights, total: dist.total.clone(), uncertainty: dist.uncertainty });
     }

@@ -6,6 +6,7 @@ use super::code::{Form, GlobalName, Node, Piece, Routine, WhatIf};
 use crate::diagnostic::{Result, Span};
 use crate::model::{Closure, Context, Global, Name};
 use crate::prob::OrderedSet;
+use crate::sorting::Sorting;
 
 /// What a search for one name found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,7 +84,7 @@ impl Node {
             }
             node.parts(&mut |part| next.push(part));
         }
-        names.sort_by_key(|(_, span)| span.start);
+        names.order_by_key(|(_, span)| span.start);
         names
     }
 }

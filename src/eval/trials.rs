@@ -7,6 +7,7 @@ use crate::design::{self, Change, Definition, Figures, Spot, must_stop};
 use crate::diagnostic::{Result, Span};
 use crate::model::{Context, Global, Value};
 use crate::prob::OrderedMap;
+use crate::sorting::Sorting;
 
 impl Trial {
     /// `changes` are the call's named arguments.
@@ -56,7 +57,7 @@ fn definitions(call: &WhatIf, span: Span, cx: &mut Context) -> Result<Vec<Defini
     let is_rule = |name: &GlobalName| matches!(definition(name), Some(Global::Rule(_)));
     let is_private = |name: &GlobalName| name.bundled && name.name.as_str().starts_with('_');
     let mut rules: Vec<_> = reached.into_values().filter(|(name, _)| is_rule(name) && !is_private(name)).collect();
-    rules.sort_by_key(|(_, routine)| routine.number);
+    rules.order_by_key(|(_, routine)| routine.number);
     let mut found: Vec<Definition> = Vec::new();
     for (name, Routine { body, .. }) in rules {
         // `what_if` goes by the name alone, whichever file gives it its meaning.

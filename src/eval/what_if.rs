@@ -12,10 +12,11 @@ use super::reads::{Read, search};
 use super::run::called_from;
 use crate::diagnostic::{Cause, Fault, Located, Result, Span};
 use crate::model::{Accuracy, Args, Context, Fingerprint, Global, Hand, Key, Meta, Name, Tag, Value};
+use crate::sorting::Sorting;
 
 impl Suppositions {
     fn new(mut values: Vec<(Place, Value)>) -> Self {
-        values.sort_by_key(|(place, _)| place.name.as_str());
+        values.order_by_key(|(place, _)| place.name.as_str());
         let meta = values.iter().fold(Meta::of(Tag::Supposed, ()), |meta, (Place { name, keys }, value)| {
             meta.with_id(name.id()).with_id(Value::count(keys.len()).id()).with_all(keys).with_all([value])
         });

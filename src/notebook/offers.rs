@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::answer::{Answer, Body, Companion, Datum, Setting};
 use crate::diagnostic::Span;
+use crate::sorting::Sorting;
 use crate::syntax::ast::{Arg, Definition, Expr, ExprKind, StmtKind, TextPart};
 use crate::syntax::{TokenKind, parse_each, tokens};
 
@@ -108,7 +109,7 @@ impl Script<'_> {
         for (Range { start, end }, changes) in wrapped {
             edits.extend([(start..start, "with(".to_owned()), (end..end, changes + ")")]);
         }
-        edits.sort_by_key(|(range, _)| (range.start, range.end));
+        edits.order_by_key(|(range, _)| (range.start, range.end));
         edits.windows(2).all(|pair| pair[0].0.end <= pair[1].0.start).then_some(edits)
     }
 }

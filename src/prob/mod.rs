@@ -11,7 +11,7 @@ mod weights;
 pub(crate) use budget::Budget;
 pub(crate) use chains::components::Components;
 pub(crate) use chains::fan::{Fan, Fans};
-pub(crate) use sums::poly::{Poly, binomial_row};
+pub(crate) use sums::poly::{Poly, Summable, binomial_row};
 pub(crate) use weights::dist::{Dist, Tally, Uncertainty};
 pub(crate) use weights::exact::Exact;
 pub(crate) use weights::weight::Weight;

@@ -10,6 +10,7 @@ use super::chart::round_step;
 use super::words::{one_line, thousands};
 use crate::answer::{Datum, Distribution};
 use crate::number::{Number, fraction};
+use crate::sorting::Sorting;
 
 /// A tail folds where less than this much chance lies beyond.
 const TAIL: f64 = 0.001;
@@ -129,10 +130,10 @@ impl<'a> Bins<'a> {
         }
         let weights = self.weights();
         let mut order: Vec<_> = (0..count).collect();
-        order.sort_by(|&a, &b| weights[b].total_cmp(&weights[a]));
+        order.order_by(|&a, &b| weights[b].total_cmp(&weights[a]));
         let (shown, others) = order.split_at_mut(limits.plenty);
-        shown.sort_unstable();
-        others.sort_unstable();
+        shown.order();
+        others.order();
         self.axis = order.iter().map(|&place| self.axis[place]).collect();
         self.slots.iter_mut().for_each(|slots| *slots = order.iter().map(|&place| slots[place]).collect());
         singles(0..limits.plenty).into_iter().chain([(limits.plenty..count, Label::Others)]).collect()
@@ -262,7 +263,7 @@ fn in_order<'a>(rolls: &[&'a Distribution]) -> Layout<'a> {
     }
     let several = rolls.len() > 1;
     if several {
-        all.sort_by(|a, b| order(a.0, b.0));
+        all.order_by(|a, b| order(a.0, b.0));
     }
     let (mut axis, mut places) = (Vec::<&Datum>::new(), vec![Vec::new(); rolls.len()]);
     for (outcome, roll) in all {

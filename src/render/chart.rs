@@ -3,6 +3,7 @@
 use super::wording::Wording;
 use super::words::one_line;
 use crate::answer::{Datum, Look, Table};
+use crate::sorting::Sorting;
 
 /// The least of 1, 2, 5, 10, 20 and so on, or of their tenths, that is at least `least`.
 pub(super) fn round_step(least: f64) -> f64 {
@@ -113,14 +114,14 @@ impl Curves {
         let curve = |(column, name): (usize, String)| {
             let point = |(row, &x): (&Vec<Datum>, &f64)| Some((across.share(x), up.share(drawable(&row[column])?)));
             let mut points: Vec<_> = table.cells.iter().zip(&places).filter_map(point).collect();
-            points.sort_by(|a, b| a.0.total_cmp(&b.0));
+            points.order_by(|a, b| a.0.total_cmp(&b.0));
             let variable = wording.variables().1.filter(|name| look.columns.is_empty() && !name.is_empty());
             let joint = if look.headings.len() > 1 { " " } else { " = " };
             (one_line(&variable.map_or(name.clone(), |variable| format!("{variable}{joint}{name}"))), points)
         };
         let curves = wording.column_labels(false).into_iter().enumerate().map(curve).collect();
         let mut rows: Vec<_> = places.iter().map(|&x| across.share(x)).enumerate().collect();
-        rows.sort_by(|a, b| a.1.total_cmp(&b.1));
+        rows.order_by(|a, b| a.1.total_cmp(&b.1));
         let mut names = (one_line(wording.variables().0), one_line(wording.figures_name().unwrap_or_default()));
         if bands.iter().flatten().any(Option::is_some) {
             names.1 = "median, and 10% to 90%".to_owned();
@@ -170,7 +171,7 @@ fn across(rows: &[Datum], labels: &[String], own_labels: bool, steps: usize) -> 
     let mut axis = Axis { low, high, ticks: Vec::new() };
     let ticks = places.iter().zip(labels).step_by(rows.len().div_ceil(steps + 1).max(1));
     axis.ticks = ticks.map(|(&place, label)| (axis.share(place), label.clone())).collect();
-    axis.ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
+    axis.ticks.order_by(|a, b| a.0.total_cmp(&b.0));
     (places, axis)
 }
 

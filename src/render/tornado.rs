@@ -3,6 +3,7 @@
 use super::phrases::brief;
 use super::words::one_line;
 use crate::answer::{Arm, Tornado};
+use crate::sorting::Sorting;
 
 /// The rest are in its table.
 const MOST_BARS: usize = 30;
@@ -60,7 +61,7 @@ impl Row {
     /// The longer first, so that the shorter is drawn over it.
     pub fn bars(&self) -> Vec<&End> {
         let mut bars: Vec<_> = self.ends.iter().flatten().collect();
-        bars.sort_by(|a, b| b.length.abs().total_cmp(&a.length.abs()));
+        bars.order_by(|a, b| b.length.abs().total_cmp(&a.length.abs()));
         bars
     }
 }

@@ -14,6 +14,7 @@ use crate::answer::{Event, Status};
 use crate::diagnostic::{Cause, Diagnostic, Place, Span};
 use crate::eval::ScopeId;
 use crate::prob::{Lookup, OrderedSet};
+use crate::sorting::Sorting;
 use crate::syntax::ast::Format;
 use crate::syntax::{TokenKind, tokens};
 
@@ -123,7 +124,7 @@ impl Session {
             }
         }
         // Texts as outcomes are listed in the order in which they were written.
-        spans[1..].sort_by_key(|span| (self.sources.get(span.source).name(), span.start));
+        spans[1..].order_by_key(|span| (self.sources.get(span.source).name(), span.start));
 
         let mut hash = Xxh3::new();
         let settings = format!("{:?} {:?} {}", self.cx.settings, self.throws.0, memo.topic);

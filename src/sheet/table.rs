@@ -8,6 +8,7 @@ use super::grid::{Filled, Grid, Line, MOST_COLUMNS, Stored, letters, too_large};
 use super::layout::{heading_line, holds_data, without_totals_and_notes};
 use super::numerals::{DecimalMarks, Numeral};
 use crate::diagnostic::{Fault, Result};
+use crate::sorting::Sorting;
 
 /// Rows times columns.
 const MOST_PLACES: usize = 2_000_000;
@@ -68,7 +69,7 @@ impl Sheet {
 
     /// With a `block`, the table is just those cells, and its first row is the headings.
     pub(super) fn of(mut grid: Grid, block: Option<&Block>) -> Result<Self> {
-        grid.lines.sort_by_key(|line| line.number);
+        grid.lines.order_by_key(|line| line.number);
         let top = if let Some(block) = block {
             grid.spread_merges(block.top(), block.left()..=*block.columns.end().min(&(MOST_COLUMNS - 1)))?;
             grid.crop(block);
@@ -197,7 +198,7 @@ fn columns(top: &[Line], body: &[Line]) -> Vec<Column> {
     {
         found.push(Column { number: corner, heading: "Name".to_owned(), flaw: None });
     }
-    found.sort_by_key(|column| column.number);
+    found.order_by_key(|column| column.number);
     for at in 0..found.len() {
         if found.iter().filter(|other| other.heading == found[at].heading).count() > 1 {
             found[at].flaw = Some(Flaw::RepeatedHeading);

@@ -5,6 +5,7 @@ use super::grammar::{Children, Pair, Pairs, Rule};
 use super::limits::CHAIN;
 use super::reader::Reader;
 use crate::diagnostic::{Fault, Result, Span};
+use crate::sorting::Sorting;
 
 impl Reader<'_> {
     pub fn dice(&self, count: Option<Expr>, pair: Pair<'_>) -> Result<ExprKind> {
@@ -79,7 +80,7 @@ impl Reader<'_> {
         }
         if !suffixes.is_sorted_by_key(|(_, suffix)| phase(suffix)) {
             let span = suffixes[0].0.to(whole);
-            suffixes.sort_by_key(|(_, suffix)| phase(suffix));
+            suffixes.order_by_key(|(_, suffix)| phase(suffix));
             let sorted: String = suffixes.iter().map(|(span, _)| self.quoted(*span)).collect();
             return Err(self.mend("a die's suffixes go in the order re-roll, explode, keep or drop", span, &sorted));
         }

@@ -12,6 +12,7 @@ use super::layout::{Layout, Part};
 use super::reader::Reader;
 use super::{Token, limits, statements_of, tokens};
 use crate::diagnostic::{Cause, Fault, Result, Span};
+use crate::sorting::Sorting;
 
 /// How much text may be read again in all, so that a long statement full of mistakes is still refused quickly.
 const MOST_BYTES_REREAD: usize = 2 << 20;
@@ -171,7 +172,7 @@ impl<'a> Recovery<'a> {
                 None => faults.push(next),
             }
         }
-        faults.sort_by_key(|fault| fault.span.map(|span| span.start));
+        faults.order_by_key(|fault| fault.span.map(|span| span.start));
         // The grammar backs up to a block's first `;` when a later step cannot be read.
         let last = faults.pop();
         faults.retain(|fault| &self.text[self.place(fault)] != ";" || !fault.fixes.is_empty());

@@ -10,6 +10,7 @@ use super::typing::Capitals;
 use crate::diagnostic::{Landmarks, Source, Span};
 use crate::draft::found::{Below, Cell, Edit, Found, Kind, NewTable, Pen, Piece, Prose, Row, Selection};
 use crate::host::Files;
+use crate::sorting::Sorting;
 use crate::syntax::{self, TokenKind, tokens};
 
 const LABEL: &str = "odds: ";
@@ -74,7 +75,8 @@ pub(super) fn find(
         }
     }
     // A claim is read where its figure ends, so after any definitions on the same words.
-    placed.sort_by_key(|(_, is_claim, selected, _)| (if *is_claim { selected.end } else { selected.start }, *is_claim));
+    placed
+        .order_by_key(|(_, is_claim, selected, _)| (if *is_claim { selected.end } else { selected.start }, *is_claim));
     let claims: Vec<_> = placed.iter().filter(|one| one.1 && !one.2.is_empty()).map(|one| one.2.end).collect();
     let is_claimed = |cell: &Range<usize>| {
         claims.get(claims.partition_point(|&end| end <= cell.start)).is_some_and(|&end| end <= cell.end)

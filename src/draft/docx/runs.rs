@@ -8,6 +8,7 @@ use quick_xml::escape::partial_escape;
 use super::package::Part;
 use super::xml::{Element, Xml};
 use crate::draft::found::{Edit, spliced};
+use crate::sorting::Sorting;
 
 pub(super) const AUTHOR: &str = "oddsmith";
 
@@ -82,7 +83,7 @@ impl Cutter {
 
     /// Each part that the cuts change, by name, with its new text.
     pub fn apply(&mut self, parts: &[Part], mut cuts: Vec<Cut>) -> Vec<(String, String)> {
-        cuts.sort_by_key(|cut| (cut.part, cut.element, cut.removed.start));
+        cuts.order_by_key(|cut| (cut.part, cut.element, cut.removed.start));
         let changed = cuts.chunk_by(|a, b| a.part == b.part).map(|cuts| {
             let (Part { name, xml, .. }, mut edits) = (&parts[cuts[0].part], Vec::new());
             for cuts in cuts.chunk_by(|a, b| a.element == b.element) {

@@ -11,6 +11,7 @@ use super::package::Part;
 use super::styles::Styles;
 use super::typing::{in_figure, raised, symbol};
 use super::xml::Element;
+use crate::sorting::Sorting;
 
 #[derive(Debug, Default)]
 pub(super) struct Text {
@@ -130,8 +131,8 @@ impl Text {
             walker.story(story, Within { part, ..Within::default() });
         }
         let mut text = walker.text;
-        text.twins.sort_by_key(|atom| atom.seen.start);
-        text.headings.sort_by_key(|heading| heading.start);
+        text.twins.order_by_key(|atom| atom.seen.start);
+        text.headings.order_by_key(|heading| heading.start);
         text
     }
 }

@@ -3,6 +3,7 @@
 
 use super::labels::{Fit, Lines, is_value};
 use crate::draft::found::{Cell, Row};
+use crate::sorting::Sorting;
 
 /// A row and a column, without the header and the first column.
 pub(super) type Position = (usize, usize);
@@ -177,7 +178,7 @@ impl<'a> Arrangement<'a> {
         let [rows_move, columns_move] = self.edges.each_ref().map(|edge| edge.unnamed > 1);
         let region = |&(row, column): &Position| ((!rows_move).then_some(row), (!columns_move).then_some(column));
         let mut wrong = wrong.to_vec();
-        wrong.sort_by_key(region);
+        wrong.order_by_key(region);
         let regions = || wrong.chunk_by(|a, b| region(a) == region(b)).filter(|cells| cells.len() > 1);
         if regions().fold(0usize, |sum, cells| sum.saturating_add(cells.len().saturating_pow(2))) > MOST_TRIALS {
             return true;

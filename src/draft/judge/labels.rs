@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::render::words::picture;
+use crate::sorting::Sorting;
 
 const DASHES: [char; 6] = ['-', '−', '–', '—', '‐', '‑'];
 
@@ -193,7 +194,7 @@ impl Index {
                 _ => return None,
             }
         }
-        lines.sort_unstable();
+        lines.order();
         lines.dedup();
         (mentioned.len() > 1).then_some(lines)
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::figure::PERCENT;
 use super::numeral::Numeral;
 use crate::draft::found::Prose;
+use crate::sorting::Sorting;
 
 /// What a draft says, and how much of it is spoken for.
 #[derive(Debug, Default)]
@@ -62,7 +63,7 @@ impl Coverage {
         /// A cell with more words than this beside its figures is a paragraph.
         const MOST_WORDS_IN_A_CELL: usize = 3;
         let mut covered = self.covered.clone();
-        covered.sort_by_key(|range| range.start);
+        covered.order_by_key(|range| range.start);
         covered.iter_mut().fold(0, |reach, range| {
             range.end = range.end.max(reach);
             range.end
@@ -88,7 +89,7 @@ impl Coverage {
                 }
             }
         }
-        figures.sort_by_key(|(figure, ..)| figure.start);
+        figures.order_by_key(|(figure, ..)| figure.start);
         let groups = figures.chunk_by(|a, b| a.1.is_some() && a.1 == b.1);
         groups.map(|group| (group[0].0.clone(), group[0].2, Some(group.len()).filter(|&count| count > 1))).collect()
     }

@@ -6,6 +6,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::layout::DIALECT;
 use crate::draft::found::Piece;
+use crate::sorting::Sorting;
 
 /// Marks the pieces in footnotes, and sorts all of them so that a footnote follows the paragraph, heading or table
 /// that first cites it. `start` is where the Markdown starts in `text`.
@@ -37,7 +38,7 @@ pub(super) fn put_in_reading_order(pieces: &mut [Piece], text: &str, start: usiz
         notes[..after].last().filter(|(range, _)| range.contains(&piece.range.start))
     };
     pieces.iter_mut().for_each(|piece| piece.in_footnote = note_of(piece).is_some());
-    pieces.sort_by_cached_key(|piece| {
+    pieces.order_by_key(|piece| {
         let cited = note_of(piece).and_then(|(_, label)| cited_at.get(label));
         (cited.copied().unwrap_or((piece.range.start, usize::MAX)), piece.range.start)
     });

@@ -9,6 +9,7 @@ use crate::model::{
     Choice, Closure, Code, Context, Detail, Fingerprint, Hand, Kind, Name, Options, Pool, Roll, Tag, Value, Wording,
     values::faces,
 };
+use crate::sorting::Sorting;
 
 /// `rule` starts with a `may_reroll`. This is the same rule, with no choice in it but listed ones.
 pub(in crate::engine) fn spelled_out(rule: &Value) -> Result<Value> {
@@ -79,7 +80,7 @@ impl Rerolling {
             });
             ways = more.collect();
         }
-        ways.sort_by_key(|(_, thrown)| thrown.len());
+        ways.order_by_key(|(_, thrown)| thrown.len());
         let label = |(_, thrown): &(_, Vec<&Value>)| match &thrown[..] {
             [] => "keep all".to_owned(),
             _ => format!("re-roll {}", thrown.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")),
@@ -121,7 +122,7 @@ impl Code for Rerolling {
                 own.extend_from_slice(shown);
                 possible.extend(faces.parts().cloned());
             }
-            own.sort_by(|a, b| b.cmp(a));
+            own.order_by(|a, b| b.cmp(a));
             dice.push(own);
         }
         cx.budget.spend(300 + 60 * possible.len() as u64)?;

@@ -8,6 +8,7 @@ use crate::diagnostic::Result;
 use crate::engine::explore::rest::Rest;
 use crate::model::{Branch, Closure, Hand, Kind, Move, Options, Record, Rerolls, Roll, Value};
 use crate::prob::game::{DiceKind, State, Step, SubHands};
+use crate::sorting::Sorting;
 
 /// What is the same wherever in a game one `may_reroll` is met.
 pub(super) struct Layout {
@@ -70,7 +71,7 @@ impl Builder<'_> {
         for (kind, die) in listed.iter().enumerate() {
             faces.extend(die.outcomes.iter().enumerate().map(|(edge, face)| (padded(face), kind, edge)));
         }
-        faces.sort();
+        faces.order();
         let kind = |((_, count), die): (&(Value, u32), &Arc<crate::model::Listed>)| DiceKind {
             count: *count,
             odds: die.odds,

@@ -5,6 +5,7 @@ use crate::model::{Context, Goal, Name, Value};
 use crate::number::format::thousands;
 use crate::prob::game::Graph;
 use crate::prob::{Budget, OrderedMap};
+use crate::sorting::Sorting;
 
 const MOST_STATES: u64 = 1_000_000;
 const MOST_EDGES: u64 = 20_000_000;
@@ -113,7 +114,7 @@ impl Room {
             format!("{} states", thousands(self.states))
         };
         let mut ranges: Vec<_> = self.ranges.iter().filter(|(_, (low, high))| low < high).collect();
-        ranges.sort_by_key(|(_, (low, high))| std::cmp::Reverse(high.abs_diff(*low)));
+        ranges.order_by_key(|(_, (low, high))| std::cmp::Reverse(high.abs_diff(*low)));
         let widest: Vec<_> =
             ranges.iter().take(4).map(|(name, (low, high))| format!("`{name}` from {low} to {high}")).collect();
         let seen =

@@ -6,6 +6,7 @@ use crate::model::{Best, Context, Die, Goal, Kind, Mark, Move, Op, Playbook, Rol
 use crate::number::{Estimate, Interval, Number};
 use crate::prob::game::{State, Step};
 use crate::prob::{Lookup, OrderedSet};
+use crate::sorting::Sorting;
 
 /// Where a game is solved and yet gives only samples, many of them are taken, so each is of this size.
 const THROWS: u64 = 40_000;
@@ -95,7 +96,7 @@ pub(super) fn sampled(mut counts: Vec<(Value, u64)>, reading: &Value, goal: &Goa
         Value::Function(then) => Roll::value(Kind::Bind { source: game, then: (**then).clone() }, goal.span),
         _ => game,
     };
-    counts.sort();
+    counts.order();
     Roll::value(Kind::Sampled { counts, seed: cx.settings.seed, of }, goal.span)
 }
 
@@ -103,6 +104,6 @@ pub(super) fn sampled(mut counts: Vec<(Value, u64)>, reading: &Value, goal: &Goa
 pub(super) fn sampled_length(mut counts: Vec<(Value, u64)>, most: usize, goal: &Goal, cx: &Context) -> Value {
     let die = Roll::value(Kind::Die(Die::Sides(most as i64 + 1)), goal.span);
     let of = Roll::value(Kind::Map { op: Op::Subtract, args: [die, Value::Int(1)].into() }, goal.span);
-    counts.sort();
+    counts.order();
     Roll::value(Kind::Sampled { counts, seed: cx.settings.seed, of }, goal.span)
 }

@@ -27,6 +27,7 @@ use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::model::{Accuracy, Context, Kind, Roll, Thoroughness, Value};
 use crate::number::Method;
 use crate::prob::{Exact, OrderedMap, limits};
+use crate::sorting::Sorting;
 use thrower::Thrower;
 
 const USUAL_THROWS: u64 = 1_000_000;
@@ -136,7 +137,7 @@ pub(super) fn moments(roll: &Value, cx: &mut Context) -> Result<Moments> {
 /// `sample(x, n)`
 pub(crate) fn sampled_roll(roll: &Value, throws: u64, seed: u64, span: Span, cx: &mut Context) -> Result<Value> {
     let mut counts = run::<Counts>(roll, Some(throws), seed, cx)?.accumulator.listed();
-    counts.sort();
+    counts.order();
     cx.accuracy.include(Accuracy::new(Method::Sample { samples: throws, seed }, 0.0));
     Ok(Roll::value(Kind::Sampled { counts, seed, of: roll.clone() }, span))
 }
@@ -145,7 +146,7 @@ pub(crate) fn sampled_roll(roll: &Value, throws: u64, seed: u64, span: Span, cx:
 pub(super) fn some_throws(roll: &Value, throws: usize, cx: &mut Context) -> Result<Vec<Value>> {
     let mut thrower = Thrower::new(cx, 0, TRIAL);
     let mut outcomes = (0..throws).map(|_| thrower.throw(roll)).collect::<Result<Vec<_>>>()?;
-    outcomes.sort();
+    outcomes.order();
     outcomes.dedup();
     Ok(outcomes)
 }

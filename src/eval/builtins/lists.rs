@@ -7,6 +7,7 @@ use crate::diagnostic::{Fault, Result};
 use crate::model::Takes::{Any, Ending, Outcome, Plain};
 use crate::model::{Call, Context, Die, Kind, Native, Question, Record, Value};
 use crate::number::fraction;
+use crate::sorting::Sorting;
 
 pub(super) const GROUP: &str = "Lists and records";
 
@@ -132,7 +133,7 @@ fn sort(call: Call, cx: &mut Context) -> Result<Value> {
         let ranks = ranks(items, by, call, cx)?;
         cx.budget.spend(60 * ranks.len() as u64 * u64::from(ranks.len().max(1).ilog2()))?;
         let mut order: Vec<usize> = (0..items.len()).collect();
-        order.sort_by(|&a, &b| likely_order(&ranks[a], &ranks[b]));
+        order.order_by(|&a, &b| likely_order(&ranks[a], &ranks[b]));
         order.array_windows().try_for_each(|&[a, b]| check_order(&ranks[a], &ranks[b]))?;
         Ok(Value::list(order.into_iter().map(|place| items[place].clone()).collect()))
     })

@@ -6,6 +6,7 @@ use crate::engine::{self, Chances, statistics, with_dist};
 use crate::model::Takes::{Outcome, Total};
 use crate::model::{Accuracy, Call, Context, Native, Value, Verdict, values::ops};
 use crate::number::{Number, fraction};
+use crate::sorting::Sorting;
 
 pub(super) const GROUP: &str = "Queries";
 
@@ -208,7 +209,7 @@ fn outcomes(call: Call, cx: &mut Context) -> Result<Value> {
     let mut outcomes = engine::listed(&as_it_falls(call), "outcomes", cx)?.outcomes().to_vec();
     ops::tell_apart(&outcomes, cx)?;
     cx.budget.spend(80 * outcomes.len() as u64)?;
-    outcomes.sort_by(Value::cmp_as_written);
+    outcomes.order_by(Value::cmp_as_written);
     let list = Value::list(outcomes);
     list.within_limits().map(|()| list)
 }

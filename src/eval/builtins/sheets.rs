@@ -11,6 +11,7 @@ use crate::model::{
 };
 use crate::prob::Lookup;
 use crate::sheet::{self, Cell, CellKind, Meaning, Origin, Sheet, Term};
+use crate::sorting::Sorting;
 
 pub(super) const GROUP: &str = "Sheets";
 
@@ -248,7 +249,7 @@ pub(in crate::eval) fn row_labelled(list: &Value, wanted: &str, cx: &mut Context
     // Sorting is not counted, since any thread may be the first to need it. Making the list was, and it is sorted once.
     let order = list.by_label.get_or_init(|| {
         let mut labelled: Vec<_> = rows.iter().map(label).zip(0..).collect();
-        labelled.sort();
+        labelled.order();
         labelled.into_iter().map(|(_, place)| place).collect()
     });
     cx.budget.spend(100 + 40 * u64::from(rows.len().max(1).ilog2()))?;
@@ -271,7 +272,7 @@ pub(in crate::eval) fn row_labelled(list: &Value, wanted: &str, cx: &mut Context
                 strsim::jaro_winkler(&label, &wanted) + f64::from(label.contains(&wanted))
             };
             let mut nearest: Vec<_> = rows.iter().filter_map(label).map(|label| (likeness(label), label)).collect();
-            nearest.sort_by(|a, b| b.0.total_cmp(&a.0));
+            nearest.order_by(|a, b| b.0.total_cmp(&a.0));
             let nearest: Vec<_> = nearest.iter().take(3).map(|(_, label)| format!("\"{label}\"")).collect();
             Err(Fault::new(format!("{among} has no row \"{wanted}\"")).help(match &nearest[..] {
                 [] => {

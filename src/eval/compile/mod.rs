@@ -20,6 +20,7 @@ pub(crate) use linker::{Linker, Scope, ScopeId};
 use super::code::{Form, Guard, Node, Parameter, Routine, Slot};
 use crate::diagnostic::{Fault, Result, Sources, Span};
 use crate::model::{Closure, Context, Fingerprint, Global, Name, Tag};
+use crate::sorting::Sorting;
 use crate::syntax::ast::{Definition, Expr, Ident, Mode, Param};
 
 pub(crate) struct Compiler<'a> {
@@ -197,7 +198,7 @@ impl<'a> Compiler<'a> {
         self.cx.budget.spend(300 + 4 * (self.uses.len() - mark) as u64)?;
         self.release(first, mark);
         let mut slots: Vec<Slot> = self.uses[mark..].iter().map(|used| used.slot).collect();
-        slots.sort_unstable();
+        slots.order();
         slots.dedup();
         let holds = slots.iter().map(|&slot| self.marks[slot]).collect();
         let captured = slots.into_iter().map(|slot| (slot, self.locals[slot])).collect();

@@ -8,6 +8,7 @@ use super::operation::Operation;
 use crate::diagnostic::Span;
 use crate::eval::code::{self, Binding, Guard, Invocation, Loop, Node, Parameter, Routine, Slot, Throwing};
 use crate::model::{Closure, Fingerprint, Name, Tag};
+use crate::sorting::Sorting;
 
 /// An expression that gives a value, as a function of these variables.
 pub(in crate::eval) fn raised(params: &[Var], body: &Expr) -> Closure {
@@ -120,7 +121,7 @@ impl Raiser {
     ) -> code::Form {
         let read = expr.parts[1..].iter().flat_map(Expr::free).filter(|read| Some(*read) != expr.binder());
         let mut captured: Vec<_> = read.filter_map(|read| Some((self.slot(read)?, read.name))).collect();
-        captured.sort_by_key(|(slot, _)| *slot);
+        captured.order_by_key(|(slot, _)| *slot);
         captured.dedup_by_key(|(slot, _)| *slot);
         let (thrown, param) = (self.node(&expr.parts[0]), (self.scope.len(), var.and_then(|var| var.name)));
         let then = routine(std::iter::once(param), captured, self.frame, self.binding(var, rest));

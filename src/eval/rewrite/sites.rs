@@ -8,6 +8,7 @@ use crate::diagnostic::{Result, Span};
 use crate::eval::code::{Form, Node, Routine, Slot, Throwing};
 use crate::model::{Context, Fingerprint, Name, Value};
 use crate::prob::OrderedMap;
+use crate::sorting::Sorting;
 
 pub(in crate::eval) struct Site {
     /// All that is left of the rule.
@@ -97,7 +98,7 @@ pub(super) fn slots_read(node: &Node, live: usize) -> Vec<Slot> {
         }
     }
     slots.retain(|slot| *slot < live);
-    slots.sort_unstable();
+    slots.order();
     slots.dedup();
     slots
 }

@@ -9,6 +9,7 @@
 //! yet to act is worth more. They are fitted by TD(λ) with AdaGrad.
 
 use crate::model::Value;
+use crate::sorting::Sorting;
 
 const WEIGHTS: usize = 1 << 18;
 const GRADES: i64 = 12;
@@ -139,7 +140,7 @@ impl Judge {
     pub fn new(layout: Layout, scores: &[f64]) -> Self {
         let (mut ranges, mut groups, mut scores) = (Vec::new(), Vec::new(), scores.to_vec());
         layout.survey(&mut ranges, &mut groups);
-        scores.sort_by(f64::total_cmp);
+        scores.order_by(f64::total_cmp);
         scores.dedup();
         let (low, high) = (scores[0], scores[scores.len() - 1]);
         let (scale, saturates) = ((low, if high > low { high - low } else { 1.0 }), matches!(scores.len(), 2 | 3));

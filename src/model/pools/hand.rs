@@ -9,6 +9,7 @@ use crate::model::{
     Closure, Contents, Context, Deferred, Keep, Meta, Part, Pick, Question, Reading, Tag, Value, Verdict, fold_step,
     values::faces, values::ops,
 };
+use crate::sorting::Sorting;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Hand {
@@ -165,7 +166,7 @@ impl Hand {
         let hands = hands.iter().map(|hand| hand.dice(cx)).collect::<Result<Vec<_>>>()?;
         let mut faces: Vec<&Value> = hands.iter().flat_map(|(dice, faces)| dice.iter().chain(faces.parts())).collect();
         cx.budget.spend((faces.len() * (20 + 15 * hands.len())) as u64)?;
-        faces.sort_by(|a, b| b.cmp(a));
+        faces.order_by(|a, b| b.cmp(a));
         faces.dedup();
         let shown = |dice: &[Value], face: &Value| {
             (dice.partition_point(|die| die >= face) - dice.partition_point(|die| die > face)) as u32

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Result;
 use crate::model::{Context, Meta, Tag, Value, values::faces, values::ops};
+use crate::sorting::Sorting;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Pick {
@@ -49,7 +50,7 @@ impl Pick {
         cx.budget.spend(40 + 15 * (dice.len() + others.len()) as u64)?;
         if self.faces().is_none() && dice.iter().chain(others).any(Value::is_inexact) {
             let mut all = [dice, others].concat();
-            all.sort();
+            all.order();
             ops::tell_apart(&all, cx)?;
         }
         let mut picked = Vec::with_capacity(dice.len());

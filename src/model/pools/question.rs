@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use crate::diagnostic::{Fault, Result};
 use crate::model::{Context, Fingerprint, Meta, Name, Op, Record, Tag, Value, values::faces};
+use crate::sorting::Sorting;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Question {
@@ -102,6 +103,6 @@ fn sets(dice: &[Value], cx: &mut Context) -> Result<Vec<Value>> {
     crate::model::values::ops::tell_apart(dice, cx)?;
     let mut sets: Vec<_> = dice.chunk_by(|a, b| a == b).collect();
     cx.budget.spend(150 * sets.len() as u64)?;
-    sets.sort_by_key(|set| std::cmp::Reverse(set.len()));
+    sets.order_by_key(|set| std::cmp::Reverse(set.len()));
     Ok(sets.iter().map(|set| Question::set(set.len(), &set[0])).collect())
 }

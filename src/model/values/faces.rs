@@ -6,6 +6,7 @@ pub(crate) use texts::{refuse_words, spells_numbers};
 
 use crate::diagnostic::{Fault, Result, Span};
 use crate::model::{Context, Kind, Name, Record, Value, values::ops};
+use crate::sorting::Sorting;
 
 /// Refuses what cannot stand for faces, and takes the totals of rolled pools.
 #[inline]
@@ -127,7 +128,7 @@ pub(crate) fn place(outcome: &Value, faces: &Value, cx: &mut Context) -> Result<
 /// A list of the distinct faces, highest first.
 pub(crate) fn all_of<'a>(faces: impl Iterator<Item = &'a Value>) -> Value {
     let mut faces: Vec<Value> = faces.cloned().collect();
-    faces.sort_by(|a, b| b.cmp(a));
+    faces.order_by(|a, b| b.cmp(a));
     faces.dedup();
     Value::list(faces)
 }

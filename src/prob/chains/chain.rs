@@ -1,23 +1,30 @@
-//! Where a Markov chain ends, cycles included, without using the call stack.
+//! A Markov chain with its weights. Most nodes throw one of a few rolls, so each list of weights is stored once.
 //!
-//! A state s with the steps w is eliminated by w(r, t) += w(r, s) w(s, t) / Σ w(s, ·), with its step to itself left out
-//! (Grassmann, Taksar and Heyman), so nothing is subtracted. Only steps that lead backward need it.
-//!
-//! Invariant: each finished row leads only to later states. Cost: linear in the steps without cycles, and at worst
-//! cubic in the states of one cycle.
+//! Invariant: no node leads to itself, which changes nothing, or twice to another.
 
-use std::collections::BTreeMap;
-
-use super::components::Components;
-use super::onward::{Row, push_through};
 use crate::diagnostic::Result;
-use crate::prob::{Budget, Weight, limits, weights::dist};
+use crate::prob::{Weight, limits};
 
 /// Nodes are numbered from 0, the start. A node with no row is an end.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Chain<W> {
-    rows: Vec<Option<Row<W>>>,
-    steps: usize,
+    /// By node: its place in `odds`, and its first place in `targets`.
+    rows: Vec<Option<(u32, u32)>>,
+    targets: Vec<u32>,
+    pub(super) odds: Vec<Odds<W>>,
+    words: usize,
+    /// By the caller's number for a roll: the last way in which its edges merged, and the odds that came of it.
+    merges: Vec<Option<(Vec<u32>, u32)>>,
+    /// By node: the last place in `targets` that led to it.
+    latest: Vec<u32>,
+    /// For each edge of the row in hand: its place in the row, unless it leads straight back.
+    places: Vec<u32>,
+}
+
+#[derive(Clone)]
+pub(super) struct Odds<W> {
+    pub weights: Vec<W>,
+    pub total: W,
 }
 
 pub(crate) enum Ending<W> {
@@ -28,132 +35,83 @@ pub(crate) enum Ending<W> {
 }
 
 impl<W: Weight> Chain<W> {
-    pub fn new() -> Self {
-        Self { rows: Vec::new(), steps: 0 }
-    }
-
-    pub fn set_row(&mut self, node: u32, mut row: Row<W>) -> Result<()> {
-        row.retain(|(to, _)| *to != node);
-        row.sort_by_key(|(to, _)| *to);
-        row.dedup_by(|later, kept| {
-            let equal = later.0 == kept.0;
-            if equal {
-                kept.1.add(&later.1);
+    /// Where a node leads, in proportion to the weights. Rows with the same `roll` must have the same weights.
+    pub fn set_row(&mut self, node: u32, targets: &[u32], weights: &[W], roll: Option<u32>) -> Result<()> {
+        let nodes = self.rows.len().max(targets.iter().fold(node, |last, to| last.max(*to)) as usize + 1);
+        self.rows.resize(nodes, None);
+        self.latest.resize(nodes, u32::MAX);
+        let first = self.targets.len() as u32;
+        self.places.clear();
+        for &to in targets {
+            let latest = &mut self.latest[to as usize];
+            if to != node && !(first..u32::MAX).contains(latest) {
+                *latest = self.targets.len() as u32;
+                self.targets.push(to);
             }
-            equal
-        });
-        row.shrink_to_fit();
-        let nodes = row.last().map_or(node, |(last, _)| node.max(*last)) as usize + 1;
-        self.rows.resize_with(self.rows.len().max(nodes), || None);
-        self.steps += row.len();
-        limits::steps(self.steps)?;
-        limits::weights::<W>(self.steps, row.first().map_or(0, |(_, weight)| weight.words()))?;
-        self.rows[node as usize] = Some(row);
+            self.places.push(if to == node { u32::MAX } else { *latest - first });
+        }
+        limits::steps(self.targets.len())?;
+        let known = roll.and_then(|roll| self.merges.get(roll as usize)?.as_ref());
+        let odds = match known.filter(|(places, _)| places.iter().eq(&self.places)) {
+            Some((_, odds)) => *odds,
+            None => self.merged(weights, self.targets.len() - first as usize, roll)?,
+        };
+        self.rows[node as usize] = Some((odds, first));
         Ok(())
     }
 
-    pub fn solve(mut self, budget: &mut Budget) -> Result<Ending<W>> {
-        budget.spend(20 * (self.steps + 2 * self.rows.len()) as u64)?;
-        let (order, cyclic) = self.order_without_cycles().map_or_else(|| self.order(), |order| (order, 0));
-        let mut rank = vec![u32::MAX; self.rows.len()];
-        let states = order.iter().filter(|&&node| self.rows[node as usize].is_some());
-        let ends = order.iter().filter(|&&node| self.rows[node as usize].is_none());
-        let ranked: Vec<u32> = states.chain(ends).copied().collect();
-        ranked.iter().enumerate().for_each(|(place, &node)| rank[node as usize] = place as u32);
-
-        // From here on, nodes go by rank: states first, each component before those that it leads to.
-        let mut rows: Vec<Row<W>> = ranked.iter().map_while(|&node| self.rows[node as usize].take()).collect();
-        rows.iter_mut().flatten().for_each(|(to, _)| *to = rank[*to as usize]);
-        let mut roundings = 0;
-        for state in 0..rows.len() {
-            if rows[state].iter().any(|(to, _)| (*to as usize) < state) {
-                let row = std::mem::take(&mut rows[state]);
-                let mut row = substitute(row, &mut rows[..state], &mut roundings, budget)?;
-                row.retain(|(to, _)| *to as usize != state);
-                self.steps += row.len();
-                limits::steps(self.steps)?;
-                rows[state] = row;
-            }
-            if rows[state].is_empty() {
-                return Ok(Ending::Trapped);
+    fn merged(&mut self, weights: &[W], len: usize, roll: Option<u32>) -> Result<u32> {
+        let mut sums = vec![W::default(); len];
+        for (&place, weight) in self.places.iter().zip(weights) {
+            match sums.get_mut(place as usize) {
+                Some(sum) if sum.is_zero() => sum.clone_from(weight),
+                Some(sum) => sum.add(weight),
+                None => {}
             }
         }
-        // Elimination leaves long totals that mostly cancel, which only reducing as we go can find.
-        let (mut ends, total) = if W::EXACT && 2 * cyclic > rows.len() {
-            let ends = substitute(vec![(rank[0], W::one())], &mut rows, &mut roundings, budget)?;
-            let total = W::sum(ends.iter().map(|(_, weight)| weight));
-            (ends, total)
-        } else {
-            push_through(rows, rank[0] as usize, ranked.len(), budget)?
-        };
-        for (end, weight) in &mut ends {
-            *end = ranked[*end as usize];
-            weight.add_error(roundings);
+        let (total, odds) = (W::sum(&sums), self.odds.len() as u32);
+        self.words += len * total.words();
+        limits::weights::<W>(self.words, 1)?;
+        self.odds.push(Odds { weights: sums, total });
+        if let Some(roll) = roll.map(|roll| roll as usize) {
+            self.merges.resize(self.merges.len().max(roll + 1), None);
+            self.merges[roll] = Some((self.places.clone(), odds));
         }
-        Ok(Ending::Reached { ends, total })
+        Ok(odds)
     }
 
-    /// Each node before those it leads to (Kahn). This is near the order in which they were found, and so lie in memory.
-    fn order_without_cycles(&self) -> Option<Vec<u32>> {
-        let mut ways_in = vec![0u32; self.rows.len()];
-        self.rows.iter().flatten().flatten().for_each(|(to, _)| ways_in[*to as usize] += 1);
-        let (mut order, mut done) = (Vec::from_iter((ways_in[0] == 0).then_some(0)), 0);
+    pub(super) fn nodes(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(super) fn steps(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// Where a node leads, and its place in `odds`. None for an end.
+    #[inline]
+    pub(super) fn row(&self, node: u32) -> Option<(&[u32], usize)> {
+        let (odds, first) = self.rows[node as usize]?;
+        Some((&self.targets[first as usize..][..self.odds[odds as usize].weights.len()], odds as usize))
+    }
+
+    /// The nodes that are not ends, each before those that it leads to (Kahn), unless there is a cycle. This is near the
+    /// order in which they were found, and so lie in memory.
+    pub(super) fn order_without_cycles(&self) -> Option<Vec<u32>> {
+        let mut ways_in = vec![0u32; self.nodes()];
+        self.targets.iter().for_each(|to| ways_in[*to as usize] += 1);
+        let (mut order, mut done) = (Vec::with_capacity(self.nodes()), 0);
+        order.extend((ways_in[0] == 0).then_some(0));
         while let Some(&node) = order.get(done) {
-            for (to, _) in self.rows[node as usize].iter().flatten() {
-                ways_in[*to as usize] -= 1;
-                order.extend((ways_in[*to as usize] == 0).then_some(*to));
+            for &to in self.row(node).map_or(&[][..], |(targets, _)| targets) {
+                ways_in[to as usize] -= 1;
+                if ways_in[to as usize] == 0 {
+                    order.push(to);
+                }
             }
             done += 1;
         }
+        order.retain(|&node| self.rows[node as usize].is_some());
         ways_in.iter().all(|&left| left == 0).then_some(order)
     }
-
-    /// The reachable nodes with each strongly connected component before those it leads to, and how many lie on cycles.
-    fn order(&self) -> (Vec<u32>, usize) {
-        let Components { order, spans } =
-            Components::of(self.rows.len(), |node, i| Some(self.rows[node].as_ref()?.get(i)?.0));
-        (order, spans.iter().map(|span| span.len()).filter(|&size| size > 1).sum())
-    }
-}
-
-/// Replaces each step of `row` to one of the `earlier` states by that state's own steps, which all lead onward.
-///
-/// By the Markov chain tree theorem, changing one row by a share changes every result by at most twice that share.
-/// That bound goes into `roundings`, since counting step by step would grow exponentially.
-fn substitute<W: Weight>(
-    row: Row<W>,
-    earlier: &mut [Row<W>],
-    roundings: &mut u64,
-    budget: &mut Budget,
-) -> Result<Row<W>> {
-    let strip = |row: &mut Row<W>| 2 * row.iter_mut().map(|(_, weight)| weight.take_error()).max().unwrap_or(0);
-    let mut row: BTreeMap<u32, W> = row.into_iter().collect();
-    while let Some(entry) = row.first_entry().filter(|entry| (*entry.key() as usize) < earlier.len()) {
-        let (through, weight) = entry.remove_entry();
-        let onward = &mut earlier[through as usize];
-        *roundings += strip(onward);
-        let total = W::sum(onward.iter().map(|(_, weight)| weight));
-        budget.spend(25 * onward.len() as u64)?;
-        budget.spend_on::<W>(W::factor_cost(total.words().min(weight.words())))?;
-        budget.multiply::<W>(onward.len() + if W::EXACT { row.len() } else { 0 }, total.words(), weight.words())?;
-        let share = if W::EXACT {
-            let common = total.common_factor(&weight);
-            let scale = total.over(&common);
-            row.values_mut().for_each(|other| other.scale(&scale));
-            weight.over(&common)
-        } else {
-            weight.over(&total)
-        };
-        onward.iter().for_each(|(to, ways)| row.entry(*to).or_default().add_product(ways, &share));
-        if W::EXACT {
-            let mut weights: Vec<W> = row.values_mut().map(std::mem::take).collect();
-            let mut total = W::sum(&weights);
-            limits::weights::<W>(weights.len(), total.words())?;
-            dist::reduce(&mut weights, &mut total, budget)?;
-            row.values_mut().zip(weights).for_each(|(slot, weight)| *slot = weight);
-        }
-    }
-    let mut row: Row<W> = row.into_iter().collect();
-    *roundings += strip(&mut row);
-    Ok(row)
 }

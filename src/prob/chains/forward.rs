@@ -12,7 +12,8 @@ use smallvec::{SmallVec, smallvec};
 use super::chain::{Chain, Ending};
 use crate::diagnostic::Result;
 use crate::prob::game::{State, Step};
-use crate::prob::{Budget, Fan, OrderedSet, Weight, Wide, limits};
+use crate::prob::{Budget, Fan, OrderedMap, OrderedSet, Weight, Wide, limits};
+use crate::sorting::Sorting;
 
 /// The end that takes the chance missing from a cut roll.
 pub(crate) const LOST: State = 1;
@@ -316,26 +317,25 @@ impl Flow<'_> {
     fn as_chain(&mut self, members: &[State]) -> Result<bool> {
         // Elimination stays sparse in the order in which the states were found. Node 0 leads to the members.
         let mut sorted = members.to_vec();
-        sorted.sort_unstable();
+        sorted.order();
         let mut nodes: OrderedSet<State> = std::iter::once(State::MAX).chain(sorted).collect();
-        let (mut chain, mut arrivals) = (Chain::<Wide>::new(), std::collections::BTreeMap::<i64, Vec<_>>::new());
+        let (mut chain, mut arrivals) = (Chain::<Wide>::default(), OrderedMap::<i64, (Vec<_>, Vec<_>)>::default());
         for (&state, fan) in members.iter().zip(&self.fans) {
             self.steps.budget().spend(100 + 25 * fan.targets().len() as u64)?;
-            let (node, mut row) = (nodes.insert_full(state).0 as u32, Vec::with_capacity(fan.targets().len()));
+            let (node, mut row) = (nodes.insert_full(state).0 as u32, (Vec::new(), Vec::new()));
             each_part(fan, self.steps, &mut self.reach, |chance, edges| {
-                edges.each(|to, share| row.push((nodes.insert_full(to).0 as u32, chance.times(share))));
+                edges.each(|to, share| row.extend([(nodes.insert_full(to).0 as u32, chance.times(share))]));
             });
-            chain.set_row(node, row)?;
+            chain.set_row(node, &row.0, &row.1, None)?;
             for (total, weight) in std::mem::take(&mut self.weights[state as usize]).0 {
-                arrivals.entry(total).or_default().push((node, weight));
+                arrivals.entry(total).or_default().extend([(node, weight)]);
             }
         }
         self.fans.truncate(FEW_MEMBERS);
-        while let Some((added, row)) = arrivals.pop_first() {
-            let mut chain =
-                if arrivals.is_empty() { std::mem::replace(&mut chain, Chain::new()) } else { chain.clone() };
-            let arrived = Totals(smallvec![(added, Wide::sum(row.iter().map(|(_, weight)| weight)))]);
-            chain.set_row(0, row)?;
+        while let Some((added, (targets, weights))) = arrivals.pop() {
+            let mut chain = if arrivals.is_empty() { std::mem::take(&mut chain) } else { chain.clone() };
+            let arrived = Totals(smallvec![(added, Wide::sum(&weights))]);
+            chain.set_row(0, &targets, &weights, None)?;
             let Ending::Reached { ends, total } = chain.solve(self.steps.budget())? else { return Ok(false) };
             for (node, weight) in ends {
                 self.weights[nodes[node as usize] as usize].add_product(&arrived, &weight.over(&total));
@@ -356,7 +356,7 @@ impl Flow<'_> {
         }
         // States that were found later tend to come later, so most weight goes all the way round in one pass.
         let mut places: Vec<usize> = (0..members.len()).collect();
-        places.sort_unstable_by_key(|&place| members[place]);
+        places.order_by_key(|&place| members[place]);
         let mut lost = 0.0;
         loop {
             for &place in &places {

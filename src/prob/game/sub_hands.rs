@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::{Graph, Odds, Player, State, Step};
 use crate::diagnostic::Result;
 use crate::prob::{Budget, Exact, Lookup, Weight, Wide};
+use crate::sorting::Sorting;
 
 /// Faces by number, lowest first.
 type Faces = SmallVec<[u32; 10]>;
@@ -193,7 +194,7 @@ fn whole_hands(kinds: &[DiceKind], budget: &mut Budget) -> Result<Vec<Faces>> {
         }
     }
     hands.iter_mut().for_each(|hand| hand.sort_unstable());
-    hands.sort_unstable_by(|a, b| b.cmp(a));
+    hands.order_by(|a, b| b.cmp(a));
     Ok(hands)
 }
 

@@ -10,10 +10,10 @@
 use super::face_counts::{FaceCounts, SweptPool};
 use super::partial_totals::PartialTotals;
 use crate::diagnostic::Result;
-use crate::prob::{Budget, Poly, Weight, limits, pools::kept_alike};
+use crate::prob::{Budget, Poly, Summable, Weight, limits, pools::kept_alike};
 
 /// `scores` gives what each face adds, in the order of the sweep. They must lie close together.
-pub(crate) fn total<W: Weight>(pool: SweptPool<W>, scores: &[i64], budget: &mut Budget) -> Result<Poly<W>> {
+pub(crate) fn total<W: Summable>(pool: SweptPool<W>, scores: &[i64], budget: &mut Budget) -> Result<Poly<W>> {
     let kept = pool.kept.len();
     let reversed = pool.clone().reversed();
     let (pool, mut scores) = if reversed.sweep_size(scores.len(), budget)? < pool.sweep_size(scores.len(), budget)? {

@@ -7,6 +7,7 @@
 
 use super::face_counts::Choice;
 use crate::prob::Weight;
+use crate::sorting::Sorting;
 
 /// A sweep leaves nothing out while it would take fewer steps than this in all.
 pub(in crate::prob) const AFFORDABLE: f64 = 6e7;
@@ -24,7 +25,7 @@ pub(in crate::prob) struct Likelihood {
 /// Sorts options by their chances, likeliest first.
 pub(in crate::prob) fn ranked<T>(options: &mut Vec<T>, chances: impl IntoIterator<Item = f64>) -> Vec<Likelihood> {
     let mut both: Vec<_> = chances.into_iter().zip(options.drain(..)).collect();
-    both.sort_by(|a, b| b.0.total_cmp(&a.0));
+    both.order_by(|a, b| b.0.total_cmp(&a.0));
     let mut ranked: Vec<_> = both.iter().map(|&(own, _)| Likelihood { own, onward: own }).collect();
     (1..ranked.len()).rev().for_each(|i| ranked[i - 1].onward += ranked[i].onward);
     options.extend(both.into_iter().map(|(_, option)| option));

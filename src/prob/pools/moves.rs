@@ -58,7 +58,6 @@ impl TableRow<'_> {
 type PerPool = SmallVec<[u32; 4]>;
 
 /// Numbers such tuples in the order met, by one look-up for each pool.
-#[derive(Default)]
 pub(in crate::prob) struct Numbering {
     pub tuples: Vec<PerPool>,
     /// For each pool, how many beginnings that end with it have been met.
@@ -67,26 +66,28 @@ pub(in crate::prob) struct Numbering {
 }
 
 impl Numbering {
-    #[inline]
-    pub fn number(&mut self, tuple: &[u32]) -> Result<u32> {
-        if self.tables.is_empty() {
-            self.tables.resize_with(tuple.len(), Table::default);
-            self.beginnings.resize(tuple.len(), 0);
+    pub fn new(pools: usize) -> Self {
+        Self { tuples: Vec::new(), beginnings: vec![0; pools], tables: (0..pools).map(|_| Table::default()).collect() }
+    }
+
+    /// The number of a tuple as far as this pool's part, from the number of what comes before it.
+    #[inline(always)]
+    fn go_on(&mut self, before: u32, pool: usize, part: u32) -> Result<u32> {
+        let mut row = self.tables[pool].row(before);
+        let cell = row.cell(part)?;
+        if *cell == UNSET {
+            *cell = self.beginnings[pool];
+            self.beginnings[pool] += 1;
         }
-        let mut number = 0;
-        for ((table, met), &part) in self.tables.iter_mut().zip(&mut self.beginnings).zip(tuple) {
-            let mut row = table.row(number);
-            let cell = row.cell(part)?;
-            if *cell == UNSET {
-                *cell = *met;
-                *met += 1;
-            }
-            number = *cell;
-        }
+        Ok(*cell)
+    }
+
+    /// Takes the number that a whole tuple has come to.
+    #[inline(always)]
+    fn finish(&mut self, number: u32, tuple: &[u32]) {
         if number as usize == self.tuples.len() {
             self.tuples.push(PerPool::from_slice(tuple));
         }
-        Ok(number)
     }
 }
 
@@ -184,28 +185,41 @@ impl<'a, W: Weight> Moves<'a, W> {
         budget: &mut Budget,
     ) -> Result<(Vec<Move<W>>, Vec<f64>)> {
         let (shown, next) = (PerPool::from_elem(0, pools.len()), PerPool::from_slice(place));
-        let mut all =
-            Self { pools, turn, face, place, numbers, cut, shown, next, moves: Vec::new(), chances: Vec::new() };
-        all.extend(0, None, 1.0, budget)?;
+        let (moves, chances) = (Vec::with_capacity(turn.size(place).min(1024)), Vec::new());
+        let mut all = Self { pools, turn, face, place, numbers, cut, shown, next, moves, chances };
+        all.extend(0, Move { counts: 0, next: 0, ways: W::one() }, 1.0, budget)?;
         limits::states(all.numbers[1].tuples.len())?;
         Ok((all.moves, all.chances))
     }
 
-    /// Chooses for the pools from this one on, after earlier choices with these `ways` and this `chance`.
-    fn extend(&mut self, pool: usize, ways: Option<W>, chance: f64, budget: &mut Budget) -> Result<()> {
-        let turn = self.turn;
-        let Some((pool, own)) = (pool..self.pools.len()).find_map(|pool| Some((pool, turn.choices[pool].as_ref()?)))
-        else {
-            let (counts, next) = (self.numbers[0].number(&self.shown)?, self.numbers[1].number(&self.next)?);
-            self.moves.push(Move { counts, next, ways: ways.unwrap_or_else(W::one) });
-            self.chances.extend(self.cut.as_ref().map(|_| chance));
-            return limits::states(self.moves.len());
+    /// Chooses for the pools from this one on. `so_far` is the move of the earlier ones, which has this `chance`.
+    #[inline(always)]
+    fn extend(&mut self, pool: usize, so_far: Move<W>, chance: f64, budget: &mut Budget) -> Result<()> {
+        if pool < self.pools.len() {
+            return self.choose(pool, so_far, chance, budget);
+        }
+        self.numbers[0].finish(so_far.counts, &self.shown);
+        self.numbers[1].finish(so_far.next, &self.next);
+        self.moves.push(so_far);
+        if self.cut.is_some() {
+            self.chances.push(chance);
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, pool: usize, so_far: Move<W>, chance: f64, budget: &mut Budget) -> Result<()> {
+        let (turn, at) = (self.turn, self.place[pool]);
+        let Some(own) = &turn.choices[pool] else {
+            let counts = self.numbers[0].go_on(so_far.counts, pool, 0)?;
+            let next = self.numbers[1].go_on(so_far.next, pool, at)?;
+            return self.extend(pool + 1, Move { counts, next, ..so_far }, chance, budget);
         };
-        let at = self.place[pool] as usize;
-        let row = &own.rows[at];
-        let worth = self.cut.as_mut().map_or(row.len(), |(left_out, all)| left_out.cut(&own.odds[at], *all * chance));
+        let (row, odds) = (&own.rows[at as usize], own.odds.get(at as usize));
+        let cut = self.cut.as_mut().zip(odds);
+        let worth = cut.map_or(row.len(), |((left_out, all), odds)| left_out.cut(odds, *all * chance));
         budget.spend((worth * (30 + 15 * self.pools.len())) as u64)?;
         let left = self.cards_left(pool);
+        let is_first = turn.choices[..pool].iter().all(Option::is_none);
         for (i, choice) in row[..worth].iter().enumerate() {
             let factor = match left {
                 Some(left) if choice.shown > left => continue,
@@ -213,10 +227,12 @@ impl<'a, W: Weight> Moves<'a, W> {
                 None => &choice.ways,
             };
             (self.shown[pool], self.next[pool]) = (choice.shown, choice.next);
-            let ways = ways.as_ref().map_or_else(|| factor.clone(), |ways| ways.times(factor));
-            self.extend(pool + 1, Some(ways), own.odds.get(at).map_or(1.0, |odds| chance * odds[i].own), budget)?;
+            let counts = self.numbers[0].go_on(so_far.counts, pool, choice.shown)?;
+            let next = self.numbers[1].go_on(so_far.next, pool, choice.next)?;
+            let ways = if is_first { factor.clone() } else { so_far.ways.times(factor) };
+            self.extend(pool + 1, Move { counts, next, ways }, odds.map_or(1.0, |odds| chance * odds[i].own), budget)?;
         }
-        Ok(())
+        limits::states(self.moves.len())
     }
 
     /// For a hand that shares its deck: the copies of this face that the earlier hands have left.

@@ -4,12 +4,25 @@
 //! can only draw with what the other pool then places. So the pools take turns, and no step needs both their choices.
 
 use super::face_counts::{Choice, FaceCounts, SweptPool};
+use super::moves::{Table, UNSET};
 use super::partial_totals::PartialTotals;
 use crate::diagnostic::Result;
-use crate::prob::{Budget, OrderedMap, Poly, Weight, limits};
+use crate::prob::{Budget, Poly, Weight, limits};
 
-/// By each pool's number for its unplaced dice, and how many more dice the first has placed: the score so far.
-type Layer<W> = OrderedMap<((u32, u32), i64), PartialTotals<W>>;
+struct State<W> {
+    /// Each pool's number for its unplaced dice.
+    unplaced: [u32; 2],
+    /// How many more dice the first has placed, which follows from those.
+    lead: i64,
+    scores: PartialTotals<W>,
+}
+
+#[derive(Default)]
+struct Layer<W> {
+    states: Vec<State<W>>,
+    /// By their unplaced dice.
+    places: Table,
+}
 
 /// The total score, where a win, a draw and a loss for the first pool each add theirs. Both pools keep as many dice.
 pub(crate) fn score<W: Weight>(
@@ -28,18 +41,19 @@ pub(crate) fn score<W: Weight>(
         budget.plan::<W>(steps)?;
     }
     let mut all_face_counts = [FaceCounts::new(&pools[0], faces, budget)?, FaceCounts::new(&pools[1], faces, budget)?];
-    let mut layer = Layer::from_iter([(((0, 0), 0), PartialTotals::start())]);
+    let mut states = vec![State { unplaced: [0; 2], lead: 0, scores: PartialTotals::start() }];
     for _ in 0..faces {
         let choices = [all_face_counts[0].advance(budget)?, all_face_counts[1].advance(budget)?];
-        let (behind, ahead) = std::mem::take(&mut layer).into_iter().partition(|((_, lead), _)| *lead < 0);
+        let ((behind, ahead), mut layer) = (states.into_iter().partition(|state| state.lead < 0), Layer::default());
         for (states, first, beaten) in [(behind, 0, loss), (ahead, 1, win)] {
             let mut halfway = Layer::default();
             place(states, first, &choices[first], beaten, &mut halfway, budget)?;
-            place(halfway, 1 - first, &choices[1 - first], draw, &mut layer, budget)?;
+            place(halfway.states, 1 - first, &choices[1 - first], draw, &mut layer, budget)?;
         }
+        states = layer.states;
     }
     let mut result = PartialTotals::default();
-    layer.values().for_each(|end| result.add(end.low, &end.weights));
+    states.iter().for_each(|end| result.add(end.scores.low, &end.scores.weights));
     let [a, b] = pools;
     Ok(Poly {
         low: 0,
@@ -51,7 +65,7 @@ pub(crate) fn score<W: Weight>(
 
 /// One pool's turn. Each of its dice that finds a partner waiting adds `each`.
 fn place<W: Weight>(
-    states: Layer<W>,
+    states: Vec<State<W>>,
     pool: usize,
     choices: &[Vec<Choice<W>>],
     each: usize,
@@ -59,22 +73,29 @@ fn place<W: Weight>(
     budget: &mut Budget,
 ) -> Result<()> {
     let sign = if pool == 0 { 1 } else { -1 };
-    let mut held = next.values().map(|scores| scores.weights.len()).sum();
-    for ((unplaced, lead), from) in states {
+    let mut held = next.states.iter().map(|state| state.scores.weights.len()).sum();
+    for State { mut unplaced, lead, scores: from } in states {
         let (words, waiting) = (from.words(), (-sign * lead).max(0) as usize);
         let possible = from.weights.iter().filter(|weight| !weight.is_zero()).count();
-        let choices = &choices[if pool == 0 { unplaced.0 } else { unplaced.1 } as usize];
+        let choices = &choices[unplaced[pool] as usize];
         let longest = choices.iter().map(|choice| choice.ways.words()).max().unwrap_or(0);
         budget.spend((choices.len() * (30 + from.weights.len())) as u64)?;
         budget.multiply::<W>(choices.len() * possible, words, longest)?;
         for choice in choices {
-            let unplaced = if pool == 0 { (choice.next, unplaced.1) } else { (unplaced.0, choice.next) };
-            let to = next.entry((unplaced, lead + sign * i64::from(choice.shown))).or_default();
+            unplaced[pool] = choice.next;
+            let mut row = next.places.row(unplaced[0]);
+            let place = row.cell(unplaced[1])?;
+            if *place == UNSET {
+                *place = next.states.len() as u32;
+                let lead = lead + sign * i64::from(choice.shown);
+                next.states.push(State { unplaced, lead, scores: PartialTotals::default() });
+            }
+            let to = &mut next.states[*place as usize].scores;
             held += to.add_raised(&from, each * waiting.min(choice.shown as usize), &choice.ways);
         }
         limits::steps(held)?;
         limits::weights::<W>(held, words)?;
-        limits::states(next.len())?;
+        limits::states(next.states.len())?;
     }
     Ok(())
 }

@@ -49,15 +49,21 @@ impl<W: Weight> PartialTotals<W> {
         self.weights
     }
 
+    #[inline]
     fn cover(&mut self, low: usize, len: usize) -> &mut [W] {
+        if low < self.low || low + len > self.low + self.weights.len() {
+            self.grow(low, len);
+        }
+        &mut self.weights[low - self.low..]
+    }
+
+    fn grow(&mut self, low: usize, len: usize) {
         if self.weights.is_empty() {
             self.low = low;
         } else if low < self.low {
             self.weights.splice(0..0, std::iter::repeat_n(W::default(), self.low - low));
             self.low = low;
         }
-        let start = low - self.low;
-        self.weights.resize_with(self.weights.len().max(start + len), W::default);
-        &mut self.weights[start..]
+        self.weights.resize_with(self.weights.len().max(low - self.low + len), W::default);
     }
 }

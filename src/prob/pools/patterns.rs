@@ -8,7 +8,7 @@
 //! and the f faces: about n² m^1.5 for sets, and nm + f m³ for runs.
 
 use crate::diagnostic::Result;
-use crate::prob::{Budget, OrderedMap, Weight, binomial_row, limits};
+use crate::prob::{Budget, OrderedMap, Weight, limits};
 
 /// For each size, the throws of `dice` dice with `faces` faces whose largest set is that size.
 pub(crate) fn largest_set<W: Weight>(dice: usize, faces: usize, budget: &mut Budget) -> Result<Vec<W>> {
@@ -18,28 +18,42 @@ pub(crate) fn largest_set<W: Weight>(dice: usize, faces: usize, budget: &mut Bud
     budget.plan::<W>(cube * (used as f64).sqrt().max(2.0) * W::cost(words / 2, 1) as f64 / 4.0)?;
     limits::steps(dice * (dice + used))?;
     limits::weights::<W>(dice * (dice + used), words)?;
-    let pascal =
-        (0..=dice as u64).map(|n| binomial_row(n, &W::one(), &W::one(), budget)).collect::<Result<Vec<_>>>()?;
+    budget.multiply::<W>(dice * dice / 2, dice / 64, 1)?;
+    let mut pascal = vec![vec![W::one()]];
+    for n in 0..dice {
+        let inner = pascal[n].windows(2).map(W::sum);
+        pascal.push([W::one()].into_iter().chain(inner).chain([W::one()]).collect());
+    }
 
-    // `ways[j][n]` splits `n` dice into `j` unordered sets, each smaller than `size`.
-    let mut ways = vec![vec![W::default(); dice + 1]; used + 1];
+    // `ways[n][j]` splits `n` dice into `j` unordered sets, each smaller than `size`.
+    let mut ways = vec![vec![W::default(); used + 1]; dice + 1];
     ways[0][0] = W::one();
     let mut labels = vec![W::one()];
     (0..used).for_each(|j| labels.push(labels[j].times(&W::of((faces - j) as u64))));
     let mut result = vec![W::default(); dice + 1];
     result[0] = W::of(u64::from(dice == 0));
     for size in 1..=dice {
-        // From the most sets down, so that none of this size is counted twice.
-        for (j, n) in (0..used).rev().flat_map(|j| (j..=(dice - size).min(j * (size - 1))).map(move |n| (j, n))) {
-            let mut split = ways[j][n].clone();
-            for (copies, placed) in (1..=used - j).zip((n + size..=dice).step_by(size)) {
+        // By how many sets of this size there are: the ways to split their dice among them.
+        let mut splits = vec![W::one()];
+        for copies in 1..=used.min(dice / size) {
+            splits.push(splits[copies - 1].times(&pascal[copies * size - 1][size - 1]));
+        }
+        // From the most dice down, so that no set of this size is counted twice.
+        for n in (0..=(dice - size).min((used - 1) * (size - 1))).rev() {
+            let (fewer, more) = ways.split_at_mut(n + 1);
+            let (fewest, before) = (n.div_ceil((size - 1).max(1)), &fewer[n]);
+            for (copies, placed) in (1..=used - fewest).zip((n + size..=dice).step_by(size)) {
                 // The dice left over must fit into larger sets, or there must be none.
-                split = split.times(&pascal[placed][size]).over(&W::of(copies as u64));
-                budget.multiply::<W>(2, split.words(), pascal[placed][size].words())?;
+                let sets = fewest..(n + 1).min(used + 1 - copies - usize::from(placed < dice));
+                if sets.is_empty() || (1..=size).contains(&(dice - placed)) {
+                    continue;
+                }
+                let factor = pascal[placed][n].times(&splits[copies]);
+                budget.multiply::<W>(sets.len() + 1, (n * words / dice).max(1), factor.words())?;
                 if placed == dice {
-                    result[size].add_product(&split, &labels[j + copies]);
-                } else if dice - placed > size {
-                    ways[j + copies][placed].add(&split);
+                    sets.for_each(|j| result[size].add_product(&before[j].times(&factor), &labels[j + copies]));
+                } else {
+                    W::add_multiples(&mut more[placed - n - 1][fewest + copies..], &before[sets], &factor);
                 }
             }
         }

@@ -4,7 +4,6 @@
 //! far and reach that state. A move puts `k` of a pool's `n` unplaced dice on the face, in `C(n, k) × weight^k` ways.
 //! The cost is faces × entries × moves, where the pools' moves multiply, or add up if the fold lets them take turns.
 
-use std::cmp::Reverse;
 use std::hash::Hash;
 
 use super::face_counts::{FaceCounts, SweptPool};
@@ -13,6 +12,7 @@ use super::moves::{Moves, Numbering, Table, Turn, UNSET};
 use super::partial_totals::PartialTotals;
 use crate::diagnostic::Result;
 use crate::prob::{Budget, Dist, OrderedSet, Uncertainty, Weight, limits};
+use crate::sorting::Sorting;
 
 /// The half of a pool question that reads the dice.
 pub(crate) trait Fold {
@@ -134,10 +134,10 @@ type Ends<S, H, W> = (Vec<(S, H)>, W, Uncertainty);
 
 impl<'a, W: Weight, F: Fold, H: Ways<W>> Sweep<'a, W, F, H> {
     fn new(pools: &'a [SweptPool<W>], starts: Vec<F::State>, start: H, fold: &'a mut F) -> Result<Self> {
-        let (states, mut places) = (OrderedSet::from_iter(starts), Numbering::default());
-        places.number(&vec![0; pools.len()])?;
+        let (states, mut places) = (OrderedSet::from_iter(starts), Numbering::new(pools.len()));
+        places.tuples.push(std::iter::repeat_n(0, pools.len()).collect());
         let layer = vec![(0..states.len() as u32).map(|state| (state, start.clone())).collect()];
-        let (counts, steps, rises) = Default::default();
+        let (counts, (steps, rises)) = (Numbering::new(pools.len()), Default::default());
         Ok(Self { pools, fold, total: W::one(), states, counts, steps, rises, places, layer, left_out: None })
     }
 
@@ -163,7 +163,8 @@ impl<'a, W: Weight, F: Fold, H: Ways<W>> Sweep<'a, W, F, H> {
     }
 
     fn advance(&mut self, face: usize, mut turn: Turn<W>, turns_left: usize) -> Result<()> {
-        let (places, layer) = (std::mem::take(&mut self.places).tuples, std::mem::take(&mut self.layer));
+        let places = std::mem::replace(&mut self.places, Numbering::new(self.pools.len())).tuples;
+        let layer = std::mem::take(&mut self.layer);
         if !W::EXACT && self.left_out.is_none() && self.pools.iter().all(|pool| pool.deck.is_none()) {
             let held = |entries: &[(u32, H)]| entries.iter().map(|(_, ways)| ways.weights().len()).sum::<usize>() + 8;
             let steps =
@@ -201,7 +202,7 @@ impl<'a, W: Weight, F: Fold, H: Ways<W>> Sweep<'a, W, F, H> {
                 |i: usize| self.left_out.as_mut().map_or(moves.len(), |left_out| left_out.cut(&odds, chances[i]));
             let mut entries: Vec<_> =
                 entries.into_iter().enumerate().map(|(i, (state, ways))| (worth(i), state, ways)).collect();
-            entries.sort_by_key(|(worth, ..)| Reverse(*worth));
+            entries.order_by(|a, b| b.0.cmp(&a.0));
             let all_weights = || entries.iter().flat_map(|(.., ways)| ways.weights());
             let (mut weights, entry_words) = (all_weights().count(), all_weights().map(W::words).max().unwrap_or(0));
             // Move by move, all that is read and written lies in three rows, which stay in the processor's cache.

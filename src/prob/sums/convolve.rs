@@ -8,11 +8,12 @@
 
 use dashu_int::{UBig, Word};
 
+use super::poly::{Poly, Summable};
 use crate::diagnostic::Result;
-use crate::prob::{Budget, Exact, Poly, Uncertainty, Weight, Wide, limits};
+use crate::prob::{Budget, Exact, Uncertainty, Weight, Wide, limits};
 
 /// Every weight kept.
-pub(in crate::prob) fn whole<W: Weight>(a: &Poly<W>, b: &Poly<W>, budget: &mut Budget) -> Result<Poly<W>> {
+pub(in crate::prob) fn whole<W: Summable>(a: &Poly<W>, b: &Poly<W>, budget: &mut Budget) -> Result<Poly<W>> {
     let (len, words) = (a.len() + b.len() - 1, a.total.words() + b.total.words());
     limits::outcomes(len)?;
     limits::weights::<W>(len, words)?;

@@ -6,7 +6,7 @@
 //!
 //! A row is packed into one long number with a slot for each weight, so multiplying by a term of b is a shifted
 //! addition. Where b seldom changes, it multiplies by the sparse (1 - x) b, and then divides by 1 - x with a running
-//! sum.
+//! sum. For a plain die, the two are one pass.
 //!
 //! Invariant: every weight of every partial result fits its slot, so borrows between slots cancel by the end of a step.
 //! Cost: rows × the words in the packed row × the terms or changes of b, which are 2 for a plain die.
@@ -14,75 +14,54 @@
 use dashu_int::Word;
 
 use super::convolve::changes;
+use super::poly::{Poly, Rows, Summable};
 use crate::diagnostic::Result;
-use crate::prob::weights::words::{add_row, add_up_runs, subtract_row};
-use crate::prob::{Budget, Exact, Poly, Weight};
+use crate::prob::weights::words::{add_row, add_up_runs, subtract_row, window_sums};
+use crate::prob::{Budget, Exact, Weight};
 
 /// Past this many passes over a packed row, there are better ways to multiply it.
 const MOST_PASSES: usize = 64;
 
-/// Rows of coefficients, each of which has a weight only at every `stride`th place.
-#[derive(Clone)]
-pub(crate) struct Rows<W> {
-    pub rows: Vec<Vec<W>>,
-    pub stride: usize,
-}
-
-impl<W> From<Vec<Vec<W>>> for Rows<W> {
-    fn from(rows: Vec<Vec<W>>) -> Self {
-        Self { rows, stride: 1 }
-    }
-}
-
-/// The places from the first weight of such a row to the last.
-fn places<W>(row: &[W], stride: usize) -> usize {
-    (row.len() * stride).saturating_sub(stride - 1)
-}
-
 /// `words` is about the size of the weights.
-pub(in crate::prob) fn row_by_row<W: Weight>(
-    Rows { rows, stride }: Rows<W>,
+pub(super) fn row_by_row<W: Summable>(
+    terms: &Rows<W>,
     by: &Poly<W>,
     words: usize,
+    sums: &mut [W],
     budget: &mut Budget,
-) -> Result<Vec<W>> {
+) -> Result<()> {
     let mut sum = Vec::new();
-    for term in rows.into_iter().rev() {
-        let is_first = sum.is_empty();
-        if !is_first {
+    for term in terms.iter().rev() {
+        if !sum.is_empty() {
             let mut product = vec![W::default(); by.low as usize];
             W::multiply_rows(&sum, &by.weights, words, &mut product, budget)?;
             sum = product;
         }
-        sum.resize(sum.len().max(places(&term, stride)), W::default());
-        for (sum, part) in sum.iter_mut().step_by(stride).zip(term) {
-            if is_first { *sum = part } else { sum.add(&part) }
-        }
+        sum.resize(sum.len().max(terms.places(term)), W::default());
+        sum.iter_mut().step_by(terms.stride).zip(term).for_each(|(sum, part)| sum.add(part));
     }
-    Ok(sum)
+    sums.iter_mut().zip(&sum).for_each(|(sum, part)| sum.add(part));
+    Ok(())
 }
 
 /// Holds the whole row as one long number, with a slot for each weight, so that a step is a few passes over it.
-pub(in crate::prob) fn exact(
-    terms: Rows<Exact>,
+pub(super) fn exact(
+    terms: &Rows<Exact>,
     by: &Poly<Exact>,
     words: usize,
+    sums: &mut [Exact],
     budget: &mut Budget,
-) -> Result<Vec<Exact>> {
-    let factor = (terms.rows.len() > 1).then(|| Factor::of(by));
+) -> Result<()> {
+    let factor = (terms.iter().len() > 1).then(|| Factor::of(by));
     let Some(factor) = factor.filter(|factor| (1..=MOST_PASSES).contains(&factor.passes())) else {
-        return row_by_row(terms, by, words, budget);
+        return row_by_row(terms, by, words, sums, budget);
     };
-    // No weight is more than all of them together, so the slots widen as that sum grows.
-    let growth = Exact::sum(&by.weights);
-    let (mut bound, mut slot, mut sum, mut product) = (Exact::default(), 1, Vec::new(), Vec::new());
-    for term in terms.rows.iter().rev() {
-        budget.multiply::<Exact>(term.len() + 1, bound.words(), growth.words())?;
-        bound.scale(&growth);
-        term.iter().for_each(|part| bound.add(part));
-        if bound.as_words().len() > slot {
-            // With an eighth to spare, long weights are seldom moved.
-            let wider = bound.as_words().len() * 9 / 8;
+    let slots = slots(terms, &Exact::sum(&by.weights), budget)?;
+    // Rows that grew as they went would touch many times their own size in fresh memory.
+    let room = terms.len_by(by) * slots[slots.len() - 1];
+    let (mut slot, mut sum, mut product) = (1, Vec::with_capacity(room), Vec::with_capacity(room));
+    for (term, wider) in terms.iter().rev().zip(slots) {
+        if wider > slot {
             product.clear();
             product.resize(sum.len() / slot * wider, 0);
             product.chunks_mut(wider).zip(sum.chunks(slot)).for_each(|(new, old)| new[..slot].copy_from_slice(old));
@@ -94,13 +73,29 @@ pub(in crate::prob) fn exact(
             factor.multiply(&sum, slot, &mut product);
             std::mem::swap(&mut sum, &mut product);
         }
-        sum.resize(sum.len().max(places(term, terms.stride) * slot), 0);
-        sum.chunks_mut(slot)
-            .step_by(terms.stride)
-            .zip(term)
-            .for_each(|(sum, part)| _ = add_row(sum, part.as_words(), 1));
+        sum.resize(sum.len().max(terms.places(term) * slot), 0);
+        sum.chunks_mut(slot * terms.stride).zip(term).for_each(|(sum, part)| _ = add_row(sum, part.as_words(), 1));
     }
-    Ok(sum.chunks(slot).map(Exact::from_words).collect())
+    sums.iter_mut().zip(sum.chunks(slot)).for_each(|(sum, words)| sum.add_slot(words));
+    Ok(())
+}
+
+/// The words of a slot once each term is in, from the last term to the first. No weight is more than all of them together.
+fn slots(terms: &Rows<Exact>, growth: &Exact, budget: &mut Budget) -> Result<Vec<usize>> {
+    let (mut bound, mut slot, mut slots) = (Exact::default(), 1, Vec::with_capacity(terms.iter().len()));
+    for term in terms.iter().rev() {
+        budget.multiply::<Exact>(term.len() + 1, bound.words(), growth.words())?;
+        bound.scale(growth);
+        if let Some(longest) = term.iter().max_by_key(|part| part.bits()) {
+            bound.add_product(longest, &Exact::of(2 * term.len() as u64 - 1));
+        }
+        if bound.as_words().len() > slot {
+            // With a little to spare, long weights are seldom moved.
+            slot = bound.as_words().len() * 17 / 16;
+        }
+        slots.push(slot);
+    }
+    Ok(slots)
 }
 
 /// A polynomial as its terms or, where those are fewer, as the changes from each term to the next.
@@ -114,11 +109,17 @@ struct Factor {
     run: usize,
     low: usize,
     len: usize,
+    /// Whether every term is 1.
+    is_plain: bool,
 }
 
 impl Factor {
     fn of(by: &Poly<Exact>) -> Self {
         let empty = || Self { low: by.low as usize, len: by.len(), ..Self::default() };
+        if by.weights.iter().all(|weight| weight.as_words() == [1]) {
+            let (rises, falls) = (vec![(0, Exact::one())], vec![(by.len(), Exact::one())]);
+            return Self { rises, falls, is_plain: true, ..empty() };
+        }
         let terms = by.weights.iter().cloned().enumerate().filter(|(_, weight)| !weight.is_zero()).collect();
         let [rises, falls] = changes(&by.weights);
         let ways = [Self { rises: terms, ..empty() }, Self { rises, falls, ..empty() }, empty().in_runs(&by.weights)];
@@ -154,8 +155,11 @@ impl Factor {
 
     fn multiply(&self, row: &[Word], slot: usize, product: &mut Vec<Word>) {
         let len = row.len() + (self.low + self.len - 1) * slot;
-        product.clear();
         product.resize(len, 0);
+        if self.is_plain && window_sums(row, slot, self.len, &mut product[self.low * slot..]) {
+            return product[..self.low * slot].fill(0);
+        }
+        product.fill(0);
         let mut untouched = true;
         let mut apply =
             |terms: &[(usize, Exact)], pass: fn(&mut [Word], &[Word], Word) -> Word, product: &mut [Word]| {
@@ -194,7 +198,9 @@ mod tests {
 
     fn weight() -> impl Strategy<Value = Exact> {
         let word = prop_oneof![Just(0), Just(1), Just(Word::MAX), any::<Word>()];
-        prop::collection::vec(word, 0..3).prop_map(|words| Exact::from_words(&words))
+        prop_oneof![30 => 0..3usize, 1 => 0..16usize]
+            .prop_flat_map(move |len| prop::collection::vec(word.clone(), len))
+            .prop_map(|words| Exact::from_words(&words))
     }
 
     proptest! {
@@ -206,12 +212,17 @@ mod tests {
             runs in prop::collection::vec((weight(), prop_oneof![Just(4), 1..7usize]), 1..9),
             low in 0..3i64,
             stride in 1..4usize,
+            plain: bool,
         ) {
-            let terms = Rows { rows: terms, stride };
-            let weights = runs.into_iter().flat_map(|(weight, len)| vec![weight; len]).collect();
+            let mut rows = Rows::new(stride);
+            terms.into_iter().for_each(|term| rows.push(term));
+            let weights = runs.into_iter().flat_map(|(weight, len)| vec![if plain { Exact::one() } else { weight }; len]).collect();
             let by = Poly { low, weights, total: Exact::one(), uncertainty: Uncertainty::default() };
             let budget = &mut Budget::new(&Settings::default(), None);
-            prop_assert_eq!(exact(terms.clone(), &by, 2, budget).unwrap(), row_by_row(terms, &by, 2, budget).unwrap());
+            let [mut packed, mut by_rows] = [(); 2].map(|()| vec![Exact::one(); rows.len_by(&by) + 1]);
+            exact(&rows, &by, 2, &mut packed, budget).unwrap();
+            row_by_row(&rows, &by, 2, &mut by_rows, budget).unwrap();
+            prop_assert_eq!(packed, by_rows);
         }
     }
 }

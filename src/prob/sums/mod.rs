@@ -1,7 +1,8 @@
 //! Rolls of whole numbers as polynomials, and their sums.
 
-pub(super) mod convolve;
+mod convolve;
 pub(crate) mod damage;
-pub(crate) mod horner;
+mod horner;
 pub(super) mod poly;
-pub(super) mod recurrence;
+mod recurrence;
+mod summable;

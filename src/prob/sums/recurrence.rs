@@ -9,44 +9,62 @@
 
 use dashu_int::IBig;
 
-use num_modular::DivExact;
-
+use super::poly::{Poly, Summable, binomial_terms};
 use crate::diagnostic::Result;
-use crate::prob::{Budget, Exact, Poly, Uncertainty, Weight, limits};
+use crate::prob::{Budget, Exact, Uncertainty, Weight, limits};
 
-/// One `f^n`, with as much of `g / f` as is still needed.
+/// Multiples of earlier weights, each by how far back it lies: those to add, and then those to take away. In that order
+/// no partial sum is negative.
+#[derive(Default)]
+struct Multiples([Vec<(usize, Exact)>; 2]);
+
+impl Multiples {
+    fn push(&mut self, back: usize, factor: IBig) {
+        self.0[usize::from(factor < IBig::ZERO)].push((back, Exact::from_words(factor.as_sign_words().1)));
+    }
+}
+
+/// One `f^n`, with as much of `g / f` as is still needed. That has no negative coefficient.
 struct Factor {
-    first: IBig,
-    /// For each later coefficient of `f` that is not zero: its place `j`, its value, and `n * j` times that.
-    terms: Vec<(usize, IBig, IBig)>,
-    quotient: Vec<IBig>,
+    first: Exact,
+    /// From each later coefficient `f[j]` that is not zero: `-f[j]`, which leads to the next coefficient of `g / f`.
+    onward: Multiples,
+    /// Likewise `n * j * f[j]`, which leads to this factor's part of `g'`.
+    slope: Multiples,
+    /// A ring whose length is a power of two.
+    quotient: Vec<Exact>,
 }
 
 impl Factor {
     fn new(coefficients: &[IBig], exponent: &IBig) -> Self {
-        let later = coefficients.iter().enumerate().skip(1).filter(|(_, value)| !value.is_zero());
-        let terms = later.map(|(j, value)| (j, value.clone(), exponent * j * value)).collect();
-        Self { first: coefficients[0].clone(), terms, quotient: vec![IBig::ZERO; coefficients.len()] }
+        let (mut onward, mut slope) = (Multiples::default(), Multiples::default());
+        for (j, value) in coefficients.iter().enumerate().skip(1).filter(|(_, value)| !value.is_zero()) {
+            onward.push(j, -value);
+            slope.push(j - 1, exponent * j * value);
+        }
+        let quotient = vec![Exact::default(); coefficients.len().next_power_of_two()];
+        Self { first: Exact::from_words(coefficients[0].as_sign_words().1), onward, slope, quotient }
     }
 
-    /// Takes coefficient `k` of `g`, and adds this factor's part of coefficient `k` of `g'` to `slope`.
-    fn advance(&mut self, k: usize, coefficient: &IBig, slope: &mut IBig) {
-        let ring = self.quotient.len();
-        let mut next = std::mem::take(&mut self.quotient[k % ring]);
+    fn products(&self) -> usize {
+        1 + self.onward.0.iter().chain(&self.slope.0).map(Vec::len).sum::<usize>()
+    }
+
+    /// Coefficient `k - back` of `g / f`, which is 0 before the first.
+    #[inline]
+    fn earlier(&self, k: usize, back: usize) -> &Exact {
+        &self.quotient[k.wrapping_sub(back) & (self.quotient.len() - 1)]
+    }
+
+    /// Takes coefficient `k` of `g`.
+    fn advance(&mut self, k: usize, coefficient: &Exact) {
+        let place = k & (self.quotient.len() - 1);
+        let (mut next, [added, taken]) = (std::mem::take(&mut self.quotient[place]), &self.onward.0);
         next.clone_from(coefficient);
-        for (j, value, _) in self.terms.iter().take_while(|(j, ..)| *j <= k) {
-            let earlier = &self.quotient[(k - j) % ring];
-            if *value == IBig::NEG_ONE { next += earlier } else { next -= earlier * value }
-        }
-        self.quotient[k % ring] = divided(next, &self.first);
-        for (j, _, scaled) in self.terms.iter().take_while(|(j, ..)| *j <= k + 1) {
-            *slope += &self.quotient[(k + 1 - j) % ring] * scaled;
-        }
+        added.iter().for_each(|(back, factor)| next.add_product(self.earlier(k, *back), factor));
+        taken.iter().for_each(|(back, factor)| next.subtract_product(self.earlier(k, *back), factor));
+        self.quotient[place] = next.over(&self.first);
     }
-}
-
-fn divided(x: IBig, by: &IBig) -> IBig {
-    if by.is_one() { x } else { x.div_exact(by.clone(), &()).expect("a power of a polynomial has whole coefficients") }
 }
 
 /// The recurrence pays where a roll is repeated, and its own weights are short or few.
@@ -58,7 +76,6 @@ pub(in crate::prob) fn sum_of_many(terms: &[(Poly<Exact>, u64)], budget: &mut Bu
     let many: Vec<_> = terms.iter().filter(repeated).collect();
     let mut sum = match many[..] {
         [] => Poly::certain(0),
-        [(die, count)] if die.len() == 2 => die.binomial(*count, budget)?,
         _ => product_of_powers(&many, budget)?,
     };
     for (die, count) in terms.iter().filter(|term| !repeated(term)) {
@@ -85,16 +102,16 @@ pub(in crate::prob) fn split(
     let from_top = place > len / 2;
     varied.iter_mut().filter(|_| from_top).for_each(|(die, _)| die.weights.reverse());
     let varied = Vec::from_iter(&varied);
-    let (mut passed, mut last) = (IBig::ZERO, IBig::ZERO);
-    coefficients(&varied, 1 + place.min(len - 1 - place), budget, |next| passed += std::mem::replace(&mut last, next))?;
-    let rest = IBig::from(product(&varied, |die| &die.total).to_big()) - &passed - &last;
+    let (mut passed, mut last, mut left) = (Exact::default(), Exact::default(), 1 + place.min(len - 1 - place));
+    coefficients(&varied, left, budget, &mut |next| {
+        left -= 1;
+        if left == 0 { &mut last } else { &mut passed }.add(next);
+    })?;
+    let mut rest = product(&varied, |die| &die.total);
+    rest.subtract_product(&Exact::sum([&passed, &last]), &Exact::one());
     let fixed = product(&Vec::from_iter(terms.iter().filter(|(die, _)| die.len() == 1)), |die| &die.total);
     let parts = if from_top { [rest, last, passed] } else { [passed, last, rest] };
-    Ok(Some(parts.map(|part| weight(&part).times(&fixed))))
-}
-
-fn weight(coefficient: &IBig) -> Exact {
-    Exact::from_words(coefficient.as_sign_words().1)
+    Ok(Some(parts.map(|part| part.times(&fixed))))
 }
 
 /// The outcomes of the sum, and the words in each weight.
@@ -116,7 +133,7 @@ fn product_of_powers(terms: &[&(Poly<Exact>, u64)], budget: &mut Budget) -> Resu
     let symmetric = terms.iter().all(|(die, _)| die.weights.iter().eq(die.weights.iter().rev()));
     let needed = if symmetric { len.div_ceil(2) } else { len };
     let mut weights = Vec::with_capacity(len);
-    coefficients(terms, needed, budget, |coefficient| weights.push(weight(&coefficient)))?;
+    coefficients(terms, needed, budget, &mut |coefficient| weights.push(coefficient.clone()))?;
     for k in needed..len {
         weights.push(weights[len - 1 - k].clone());
     }
@@ -131,19 +148,33 @@ fn coefficients(
     terms: &[&(Poly<Exact>, u64)],
     count: usize,
     budget: &mut Budget,
-    mut take: impl FnMut(IBig),
+    take: &mut dyn FnMut(&Exact),
 ) -> Result<()> {
+    if let [(die, n)] = terms
+        && let [miss, hit] = &die.weights[..]
+    {
+        return binomial_terms(*n, hit, miss, count, budget, take);
+    }
     let (mut factors, (_, words)) = (factors_of(terms), size(terms));
     let short = terms.iter().map(|(die, _)| die.total.words()).max().unwrap_or(1);
-    let products = factors.iter().map(|factor| 2 * factor.terms.len() as u64 + 1).sum::<u64>();
+    let products = factors.iter().map(Factor::products).sum::<usize>();
     let each = (products as f64 * (Exact::cost(words, short) as f64 + 30.0) / 2.0 + 6.0 * words as f64) as u64;
     budget.plan::<Exact>(count as f64 * each as f64 + 4.0 * Exact::cost(words, words) as f64)?;
-    let mut coefficient = IBig::from(product(terms, |die| &die.weights[0]).to_big());
+    let mut coefficient = product(terms, |die| &die.weights[0]);
     for k in 0..count {
         budget.spend_on::<Exact>(each)?;
-        let mut slope = IBig::ZERO;
-        factors.iter_mut().for_each(|factor| factor.advance(k, &coefficient, &mut slope));
-        take(std::mem::replace(&mut coefficient, divided(slope, &(k + 1).into())));
+        take(&coefficient);
+        factors.iter_mut().for_each(|factor| factor.advance(k, &coefficient));
+        coefficient.clear();
+        for own in &factors {
+            own.slope.0[0].iter().for_each(|(back, factor)| coefficient.add_product(own.earlier(k, *back), factor));
+        }
+        for own in &factors {
+            own.slope.0[1]
+                .iter()
+                .for_each(|(back, factor)| coefficient.subtract_product(own.earlier(k, *back), factor));
+        }
+        coefficient = coefficient.over(&Exact::of(k as u64 + 1));
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use std::hash::Hash;
 use crate::diagnostic::Result;
 use crate::number::Method;
 use crate::prob::{Budget, OrderedMap, Weight, limits};
+use crate::sorting::Sorting;
 
 /// What is uncertain about a row of weights, apart from rounding.
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,7 +79,7 @@ impl<T: Ord + Hash + Clone, W: Weight> Dist<T, W> {
     /// Apart from [`Self::collect`], so that the sort is not compiled again for every caller.
     fn of_pairs(mut pairs: Vec<(T, W)>, total: W, uncertainty: Uncertainty) -> Self {
         pairs.retain(|(_, weight)| !weight.is_zero());
-        pairs.sort_by(|a, b| a.0.cmp(&b.0));
+        pairs.order_by(|a, b| a.0.cmp(&b.0));
         pairs.dedup_by(|later, kept| {
             let equal = later.0 == kept.0;
             if equal {

@@ -14,11 +14,10 @@ use dashu_int::{DoubleWord, UBig, Word};
 use num_modular::DivExact;
 use smallvec::SmallVec;
 
+use super::weight::Weight;
+use super::wide::Wide;
 use super::words::{add_row, subtract_row};
-use crate::diagnostic::Result;
 use crate::number::fraction;
-use crate::prob::sums::horner::{self, Rows};
-use crate::prob::{Budget, Poly, Weight, Wide, sums::convolve, sums::recurrence};
 
 /// Past this many words in both factors, the library's multiplication is the faster.
 const SHORT: usize = 24;
@@ -32,6 +31,12 @@ impl Clone for Exact {
     fn clone(&self) -> Self {
         Self(SmallVec::from_slice(&self.0))
     }
+
+    #[inline]
+    fn clone_from(&mut self, other: &Self) {
+        self.0.clear();
+        self.0.extend_from_slice(&other.0);
+    }
 }
 
 impl Exact {
@@ -43,6 +48,11 @@ impl Exact {
 
     pub fn as_words(&self) -> &[Word] {
         &self.0
+    }
+
+    /// Adds a number whose highest words may be zeros.
+    pub fn add_slot(&mut self, words: &[Word]) {
+        self.add_words(&words[..words.iter().rposition(|&word| word != 0).map_or(0, |top| top + 1)]);
     }
 
     pub fn to_big(&self) -> UBig {
@@ -120,6 +130,16 @@ impl Exact {
         self.trim();
     }
 
+    /// For a factor that is not zero.
+    #[inline]
+    fn scale_by_word(&mut self, factor: Word) {
+        if factor != 1 {
+            let mut carry = 0;
+            self.0.iter_mut().for_each(|word| (*word, carry) = word.carrying_mul(factor, carry));
+            self.push_carry(carry);
+        }
+    }
+
     /// For a zero.
     #[inline]
     fn set_multiple(&mut self, words: &[Word], factor: Word) {
@@ -127,11 +147,7 @@ impl Exact {
             self.0.reserve_exact(words.len() + 2);
         }
         self.0.extend_from_slice(words);
-        if factor != 1 {
-            let mut carry = 0;
-            self.0.iter_mut().for_each(|word| (*word, carry) = word.carrying_mul(factor, carry));
-            self.push_carry(carry);
-        }
+        self.scale_by_word(factor);
     }
 
     #[inline]
@@ -165,8 +181,9 @@ impl Exact {
     /// Division that leaves nothing over is multiplication by an inverse, from the lowest word up.
     fn divide_by_word(&mut self, divisor: Word) {
         let (twos, odd) = (divisor.trailing_zeros(), divisor >> divisor.trailing_zeros());
-        let inverse = (0..5)
-            .fold(odd, |inverse: Word, _| inverse.wrapping_mul((2 as Word).wrapping_sub(odd.wrapping_mul(inverse))));
+        // The first guess has five bits right, and each round doubles them (Newton).
+        let better = |inverse: Word, _| inverse.wrapping_mul((2 as Word).wrapping_sub(odd.wrapping_mul(inverse)));
+        let inverse = (0..4).fold(odd.wrapping_mul(3) ^ 2, better);
         let (words, mut borrow) = (&mut self.0[..], 0);
         for i in 0..words.len() {
             let pair =
@@ -243,7 +260,7 @@ impl Weight for Exact {
 
     #[inline]
     fn scale(&mut self, factor: &Self) {
-        *self = self.times(factor);
+        if let [word] = factor.0[..] { self.scale_by_word(word) } else { *self = self.times(factor) }
     }
 
     #[inline(always)]
@@ -315,26 +332,6 @@ impl Weight for Exact {
         let each = if short > 32 { (32 * short).isqrt() } else { short + 1 };
         long.saturating_mul(each).saturating_add(if long > 2 { 15 } else { 6 })
     }
-
-    fn convolve(a: &Poly<Self>, b: &Poly<Self>, budget: &mut Budget) -> Result<Poly<Self>> {
-        convolve::whole(a, b, budget)
-    }
-
-    fn multiply_rows(a: &[Self], b: &[Self], words: usize, product: &mut Vec<Self>, budget: &mut Budget) -> Result<()> {
-        convolve::exact_rows(a, b, words, product, budget)
-    }
-
-    fn horner(terms: Rows<Self>, by: &Poly<Self>, words: usize, budget: &mut Budget) -> Result<Vec<Self>> {
-        horner::exact(terms, by, words, budget)
-    }
-
-    fn sum_of_many(terms: &[(Poly<Self>, u64)], budget: &mut Budget) -> Result<Poly<Self>> {
-        recurrence::sum_of_many(terms, budget)
-    }
-
-    fn split_sum(terms: &[(Poly<Self>, u64)], mark: i64, budget: &mut Budget) -> Result<Option<[Self; 3]>> {
-        recurrence::split(terms, mark, budget)
-    }
 }
 
 #[cfg(test)]
@@ -366,6 +363,9 @@ mod tests {
             prop_assert_eq!(&row[0], &result);
             result.subtract_product(&a, &b);
             prop_assert_eq!(&result, &sum);
+            let mut scaled = a.clone();
+            scaled.scale(&b);
+            prop_assert_eq!(&scaled, &a.times(&b));
             result.add(&a);
             prop_assert_eq!(&result, &Exact::of_big(&(sum.to_big() + a.to_big())));
             prop_assert_eq!(a.compare(&b), a.to_big().cmp(&b.to_big()));

@@ -5,9 +5,7 @@ use std::fmt::Debug;
 
 use dashu_int::UBig;
 
-use crate::diagnostic::Result;
-use crate::prob::sums::horner::{self, Rows};
-use crate::prob::{Budget, Poly, Wide, sums::convolve};
+use super::wide::Wide;
 
 /// A number of ways. Floats are never subtracted, which is why they keep their precision in the far tails.
 pub(crate) trait Weight: Clone + Debug + Default + Send + Sync + 'static {
@@ -52,23 +50,6 @@ pub(crate) trait Weight: Clone + Debug + Default + Send + Sync + 'static {
         0
     }
     fn add_error(&mut self, _roundings: u64) {}
-    /// The sum of two independent rolls.
-    fn convolve(a: &Poly<Self>, b: &Poly<Self>, budget: &mut Budget) -> Result<Poly<Self>>;
-    /// Appends the product of two rows of coefficients, whose own are about `words` long.
-    fn multiply_rows(a: &[Self], b: &[Self], words: usize, product: &mut Vec<Self>, budget: &mut Budget) -> Result<()> {
-        convolve::term_by_term(a, b, words, product, budget)
-    }
-    /// The sum of each row of coefficients times the next power of `by`, which has no negative outcome.
-    fn horner(terms: Rows<Self>, by: &Poly<Self>, words: usize, budget: &mut Budget) -> Result<Vec<Self>> {
-        horner::row_by_row(terms, by, words, budget)
-    }
-    /// The sum of many copies of each roll.
-    fn sum_of_many(terms: &[(Poly<Self>, u64)], budget: &mut Budget) -> Result<Poly<Self>>;
-
-    /// The weights of that sum being below, at and above `mark`, where that is cheaper than the sum itself.
-    fn split_sum(_terms: &[(Poly<Self>, u64)], _mark: i64, _budget: &mut Budget) -> Result<Option<[Self; 3]>> {
-        Ok(None)
-    }
 
     /// Makes it zero, keeping any memory that it has.
     fn clear(&mut self) {

@@ -10,8 +10,7 @@
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use crate::diagnostic::Result;
-use crate::prob::{Budget, Poly, Weight, sums::convolve};
+use super::weight::Weight;
 
 const fn two_to(power: i64) -> f64 {
     f64::from_bits(((1023 + power) as u64) << 52)
@@ -190,15 +189,5 @@ impl Weight for Wide {
 
     fn add_error(&mut self, roundings: u64) {
         self.roundings = self.roundings.saturating_add(roundings.try_into().unwrap_or(u32::MAX));
-    }
-
-    fn convolve(a: &Poly<Self>, b: &Poly<Self>, budget: &mut Budget) -> Result<Poly<Self>> {
-        convolve::float(a, b, budget)
-    }
-
-    fn sum_of_many(terms: &[(Poly<Self>, u64)], budget: &mut Budget) -> Result<Poly<Self>> {
-        terms.iter().try_fold(Poly::certain(0), |sum, (term, count)| {
-            Self::convolve(&sum, &term.by_squaring(*count, budget)?, budget)
-        })
     }
 }

@@ -30,6 +30,34 @@ pub(in crate::prob) fn add_up_runs(words: &mut [Word], len: usize) {
     }
 }
 
+/// Makes each slot of `sums` the sum of the `width` slots of `row` that end at its place, which must fit. False if the
+/// slots are too long for a sum to stay in the processor's registers.
+pub(in crate::prob) fn window_sums(row: &[Word], slot: usize, width: usize, sums: &mut [Word]) -> bool {
+    type Pass = fn(&[Word], usize, &mut [Word]);
+    #[rustfmt::skip]
+    const BY_SLOT: [Pass; 12] = [
+        slide::<1>, slide::<2>, slide::<3>, slide::<4>, slide::<5>, slide::<6>,
+        slide::<7>, slide::<8>, slide::<9>, slide::<10>, slide::<11>, slide::<12>,
+    ];
+    BY_SLOT.get(slot - 1).map(|pass| pass(row, width, sums)).is_some()
+}
+
+fn slide<const SLOT: usize>(row: &[Word], width: usize, sums: &mut [Word]) {
+    let (row, zero, mut sum) = (row.as_chunks::<SLOT>().0, [0; SLOT], [0 as Word; SLOT]);
+    for (place, target) in sums.as_chunks_mut::<SLOT>().0.iter_mut().enumerate() {
+        let (entering, leaving) =
+            (row.get(place).unwrap_or(&zero), row.get(place.wrapping_sub(width)).unwrap_or(&zero));
+        let (mut carry, mut borrow) = (false, false);
+        for word in 0..SLOT {
+            (sum[word], carry) = sum[word].carrying_add(entering[word], carry);
+        }
+        for word in 0..SLOT {
+            (sum[word], borrow) = sum[word].borrowing_sub(leaving[word], borrow);
+        }
+        *target = sum;
+    }
+}
+
 #[inline(always)]
 fn each_word(all: &mut [Word], row: &[Word], factor: Word, apply: impl Fn(Word, Word, bool) -> (Word, bool)) -> Word {
     let (low, high) = all.split_at_mut(row.len());

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::model::{Closure, Code, Context, Fingerprint, Global, Name, Value};
 use crate::script::statements::Runner;
+use crate::sorting::Sorting;
 use crate::syntax;
 use crate::syntax::ast::{Expr, ExprKind, Param, Stmt, StmtKind};
 
@@ -104,7 +105,7 @@ impl Runner<'_> {
         self.session.cx.forget();
         let mut suspects = std::mem::take(&mut *suspects.lock().unwrap_or_else(PoisonError::into_inner));
         // Threads find them in any order.
-        suspects.sort_by_key(|suspect| (suspect.wanted.is_none(), suspect.call.start, suspect.place));
+        suspects.order_by_key(|suspect| (suspect.wanted.is_none(), suspect.call.start, suspect.place));
         let culprit = suspects.first().filter(|first| first.wanted.is_some() || suspects.len() == 1);
         match culprit.and_then(|culprit| self.blamed(culprit, &fault)) {
             Some(blamed) if again.is_some_and(|again| again.message == fault.message) => {

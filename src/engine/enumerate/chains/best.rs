@@ -8,6 +8,7 @@ use crate::model::{Best, Op, Solved, Value};
 use crate::prob::chains::chain::{Chain, Ending};
 use crate::prob::game::{Bounded, Game, State, Step};
 use crate::prob::{Dist, OrderedMap, OrderedSet, Uncertainty, Weight, Wide, limits};
+use crate::sorting::Sorting;
 
 /// With no more ends than these, bounding each on its own is quicker than eliminating states.
 const FEW_ENDS: usize = 4;
@@ -87,29 +88,28 @@ impl<W: Measure> Enumerator<'_, W> {
     /// By the chain whose states also hold the total so far.
     fn all_ends(&mut self, best: &Solved, span: Span) -> Result<Dist<End, W>> {
         const LOST: State = State::MAX;
-        let (game, mut chain) = (&best.played, Chain::<W>::new());
-        let weights = weights::<W>(game)?;
+        let (game, mut chain) = (&best.played, Chain::<W>::default());
+        let (weights, sure) = (weights::<W>(game)?, [W::one()]);
         let mut nodes = OrderedSet::from_iter([(0, Value::Nothing)]);
         let mut next = 0;
         while let Some((state, total)) = nodes.get_index(next).cloned() {
             let mut node = |state: State, total: &Value| nodes.insert_full((state, total.clone())).0 as u32;
             let row = match (state != LOST).then(|| game.graph.step(state)) {
                 Some(Step::Throw(odds)) => {
-                    let (own, lost) = &weights[odds as usize];
-                    let edges = game.graph.onward(state).iter().zip(own);
-                    let mut row: Vec<_> = edges.map(|(&to, weight)| (node(to, &total), weight.clone())).collect();
-                    row.extend(lost.clone().map(|lost| (node(LOST, &Value::Nothing), lost)));
-                    Some(row)
+                    let own = &weights[odds as usize];
+                    let mut row: Vec<_> = game.graph.onward(state).iter().map(|&to| node(to, &total)).collect();
+                    row.extend((own.len() > row.len()).then(|| node(LOST, &Value::Nothing)));
+                    Some((row, &own[..], odds + 1))
                 }
                 Some(Step::Add(amount)) => {
                     let total = self.added(&total, &best.values[amount as usize], span)?;
-                    Some(vec![(node(game.graph.onward(state)[0], &total), W::one())])
+                    Some((vec![node(game.graph.onward(state)[0], &total)], &sure[..], 0))
                 }
                 _ => None,
             };
-            if let Some(row) = row {
+            if let Some((row, weights, roll)) = row {
                 self.cx.budget.spend(100 + 60 * row.len() as u64)?;
-                chain.set_row(next as u32, row)?;
+                chain.set_row(next as u32, &row, weights, Some(roll))?;
             }
             limits::states(nodes.len().saturating_sub(game.graph.len()))?;
             next += 1;
@@ -158,7 +158,7 @@ impl<W: Measure> Enumerator<'_, W> {
                         }
                         Step::Throw(odds) => {
                             lost += game.odds[odds as usize].lost * chance.share(&one);
-                            for (&to, share) in onward.iter().zip(&weights[odds as usize].0) {
+                            for (&to, share) in onward.iter().zip(&weights[odds as usize]) {
                                 here[to as usize].entry(total.clone()).or_default().add_product(&chance, share);
                             }
                         }
@@ -180,10 +180,15 @@ impl<W: Measure> Enumerator<'_, W> {
     }
 }
 
-/// For each of a game's odds, the weights of the edges and of what is missing from them. Floats are shares of 1.
-fn weights<W: Weight>(game: &Game) -> Result<Vec<(Vec<W>, Option<W>)>> {
-    let lost = |lost: f64| W::of_wide(Wide::new(lost, 0)).filter(|lost| !lost.is_zero());
-    game.odds.iter().map(|odds| Ok((odds.weights().ok_or_else(endless)?, lost(odds.lost)))).collect()
+/// For each of a game's odds, the weight of each edge, and then of what is lost, if anything is. Floats are shares of 1.
+fn weights<W: Weight>(game: &Game) -> Result<Vec<Vec<W>>> {
+    let mut all = Vec::with_capacity(game.odds.len());
+    for odds in &game.odds {
+        let mut weights = odds.weights().ok_or_else(endless)?;
+        weights.extend(W::of_wide(Wide::new(odds.lost, 0)).filter(|lost| !lost.is_zero()));
+        all.push(weights);
+    }
+    Ok(all)
 }
 
 fn roundings(error: f64) -> u64 {
@@ -196,7 +201,7 @@ fn cover<W: Weight>(ends: &mut Dist<End, W>, game: &Game, low: f64, high: f64) {
         |(end, total): &End| game.amounts[*end as usize].value() + total.to_number().map_or(0.0, |n| n.to_f64());
     let mut scores: Vec<(f64, f64)> =
         ends.iter().map(|(end, weight)| (score(end), weight.share(&ends.total))).collect();
-    scores.sort_by(|a, b| a.0.total_cmp(&b.0));
+    scores.order_by(|a, b| a.0.total_cmp(&b.0));
     let mean: f64 = scores.iter().map(|(score, chance)| score * chance).sum();
     let gap = (high - mean).max(mean - low);
     if gap <= 0.0 {

@@ -152,14 +152,14 @@ impl<'e, 'a, W: Measure> Explored<'e, 'a, W> {
     /// By the chain whose nodes are the parts of the fans, each with the total so far.
     pub fn in_fractions(&mut self) -> Result<Weighed<W>> {
         self.plan_fractions()?;
-        let (mut chain, mut fan, adds) = (Chain::<W>::new(), Fan::default(), self.lister.adds);
+        let (mut chain, mut fan, adds) = (Chain::<W>::default(), Fan::default(), self.lister.adds);
         // Where nothing is added, a state is the node of its own number.
         let states = 0..if adds { 1 } else { self.explorer.len() as State };
         let (plain, mut nodes) = (states.len(), OrderedSet::<(State, i64)>::default());
         let at = |node: usize, nodes: &OrderedSet<_>| {
             node.checked_sub(plain).map_or((node as State, NO_TOTAL), |place| nodes[place])
         };
-        let (mut node, mut parts) = (0, Vec::new());
+        let (mut node, mut parts, mut row) = (0, Vec::new(), Vec::new());
         while node < plain + nodes.len() {
             let (state, mut total) = at(node, &nodes);
             if Fan::inner(state).is_some() || !self.fan(state, &mut fan)? {
@@ -168,27 +168,28 @@ impl<'e, 'a, W: Measure> Explored<'e, 'a, W> {
             }
             parts.clear();
             for (place, (step, targets)) in fan.parts().enumerate() {
-                let weights = match step {
-                    Step::Throw(odds) => &self.lister.odds[odds as usize].0[..],
+                let (weights, roll) = match step {
+                    Step::Throw(odds) => (&self.lister.odds[odds as usize].0[..], odds + 1),
                     Step::Add(amount) => {
                         total = forward::plus(total, amount);
-                        &[W::one()]
+                        (&[W::one()][..], 0)
                     }
                     _ => unreachable!("a chain only throws and adds"),
                 };
                 let budget = &mut self.lister.engine.cx.budget;
                 budget.spend(60 + (20 + weights[0].words() as u64 * 8) * targets.len() as u64)?;
                 budget.spend_on::<W>(if adds { 100 * targets.len() as u64 } else { 0 })?;
-                let mut onward = |&to: &State| match Fan::inner(to) {
+                let onward = |&to: &State| match Fan::inner(to) {
                     Some(inner) => parts[inner],
                     None if (to as usize) < plain && total == NO_TOTAL => to,
                     None => (plain + nodes.insert_full((to, total)).0) as u32,
                 };
-                let row = merged(targets.iter().map(&mut onward).zip(weights));
+                row.clear();
+                row.extend(targets.iter().map(onward));
                 // No state has such a number, so an inner part is never expanded.
                 let inner = || plain + nodes.insert_full((State::MAX, nodes.len() as i64)).0;
                 parts.push((place + 1 < fan.parts().len()).then(inner).unwrap_or(node) as u32);
-                chain.set_row(parts[place], row)?;
+                chain.set_row(parts[place], &row, weights, Some(roll))?;
             }
             limits::states(nodes.len())?;
             node += 1;
@@ -355,17 +356,4 @@ fn pool_with_quick_total(source: &Value) -> Option<&Value> {
         }
     }
     if let Some(Kind::Hands { pool, .. }) = source.kind() { Some(pool).filter(|pool| is_quick(pool)) } else { None }
-}
-
-/// With neighbouring steps to one node added up, which most repeats are.
-fn merged<'a, W: Weight>(steps: impl Iterator<Item = (u32, &'a W)>) -> Vec<(u32, W)> {
-    const NEAR: usize = 8;
-    let mut row = smallvec::SmallVec::<[(u32, W); NEAR]>::new();
-    for (to, weight) in steps {
-        match row.iter_mut().rev().take(NEAR).find(|(other, _)| *other == to) {
-            Some((_, sum)) => sum.add(weight),
-            None => row.push((to, weight.clone())),
-        }
-    }
-    if row.spilled() { row.into_vec() } else { row.drain(..).collect() }
 }

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use crate::engine::chances::Measure;
 use crate::prob::{Uncertainty, Wide};
+use crate::sorting::Sorting;
 
 /// How far a volley lowers the defender's state.
 pub(super) struct Row<W> {
@@ -52,7 +53,7 @@ impl<W: Measure> Strike<W> {
 
     /// From losses in any order, none of which beats the defender.
     pub fn of(mut losses: Vec<(usize, W)>, beaten: Beaten<W>, total: W, uncertainty: Uncertainty) -> Self {
-        losses.sort_by_key(|(loss, _)| *loss);
+        losses.order_by_key(|(loss, _)| *loss);
         losses.dedup_by(|later, kept| (later.0 == kept.0).then(|| kept.1.add(&later.1)).is_some());
         let row = Row::new(losses, W::sum(beaten.iter().map(|(_, weight)| weight)), total, uncertainty);
         Self { survived: row.len(), row: Rc::new(row), beaten }

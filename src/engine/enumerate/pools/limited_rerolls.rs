@@ -18,6 +18,7 @@ use crate::engine::chances::{Measure, Outcomes};
 use crate::engine::enumerate::{Enumerator, Shared};
 use crate::model::{Kind, Pool, Record, Value, dice_count, values::faces};
 use crate::prob::{Dist, OrderedMap, Uncertainty, binomial_row, limits};
+use crate::sorting::Sorting;
 
 /// Dice of one kind, with the weights of the faces that they may still show.
 struct Class<W> {
@@ -220,8 +221,7 @@ impl<W: Measure> Enumerator<'_, W> {
             let class = if times == Some(1) { kind as u32 } else { throws.class(kind, thrown.iter()) };
             fresh.push((class, thrown.total));
         }
-        turns
-            .sort_by_cached_key(|(place, face, kind)| (*place, face.clone(), order.iter().position(|own| own == kind)));
+        turns.order_by_key(|(place, face, kind)| (*place, face.clone(), order.iter().position(|own| own == kind)));
         // Every re-roll, used or not, multiplies the total by `each`.
         limits::weights::<W>(throws.weights.len(), each.power_words(rerolls))?;
         throws.total.scale(&each.power(rerolls));

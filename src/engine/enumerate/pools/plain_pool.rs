@@ -11,6 +11,7 @@ use crate::engine::enumerate::{Enumerator, Shared};
 use crate::model::{Kind, Pool, Record, Value, dice_count};
 use crate::prob::pools::face_counts::{Group, SweptPool};
 use crate::prob::{Dist, OrderedMap, Uncertainty, limits};
+use crate::sorting::Sorting;
 
 #[derive(Clone)]
 pub(in crate::engine::enumerate) struct Dice<W> {
@@ -77,7 +78,7 @@ pub(in crate::engine::enumerate) fn faces_of<'a, W: Measure>(
 ) -> Vec<Value> {
     let mut faces: Vec<Value> =
         pools.into_iter().flat_map(|pool| &pool.dice).flat_map(|dice| dice.faces.outcomes.iter().cloned()).collect();
-    faces.sort_by(|a, b| b.cmp(a));
+    faces.order_by(|a, b| b.cmp(a));
     faces.dedup();
     faces
 }

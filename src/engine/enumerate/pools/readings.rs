@@ -12,6 +12,7 @@ use crate::engine::enumerate::{Enumerator, Shared};
 use crate::model::{Closure, Context, Question, Value, Verdict, fold_step, values::faces, values::ops};
 use crate::prob::pools::sweep::{Fold, sweep};
 use crate::prob::{Budget, Dist, Poly, pools::keep, pools::pairs, pools::patterns};
+use crate::sorting::Sorting;
 
 type ReadPlain<'a, E, W> = &'a mut dyn FnMut(&mut E, &[PlainPool<W>]) -> Result<Outcomes<W>>;
 
@@ -95,7 +96,7 @@ impl<W: Measure> Enumerator<'_, W> {
         let places: Vec<i64> = scores.iter().map(|score| encoding.place(0, score)).collect();
         let mut steps = places.clone();
         if all_kept {
-            steps.sort_unstable_by(|a, b| b.cmp(a));
+            steps.order_by(|a, b| b.cmp(a));
         }
         steps.dedup();
         let mut step = 0;

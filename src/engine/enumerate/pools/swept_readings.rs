@@ -14,6 +14,7 @@ use crate::engine::chances::Measure;
 use crate::model::{Context, Reading, Selection, Value};
 use crate::prob::pools::sweep::{Fold, sweep, sweep_with_total};
 use crate::prob::{Budget, Dist, OrderedSet, limits};
+use crate::sorting::Sorting;
 
 /// One for each reading.
 pub(in crate::engine::enumerate) type Answers = SmallVec<[Value; 3]>;
@@ -187,7 +188,7 @@ impl<W: Measure> Fold for Joint<'_, W> {
             (early, late) = (early | first, late | second);
         }
         let mut order: Vec<usize> = (0..self.pools).collect();
-        order.sort_by_key(|pool| late >> pool & 1);
+        order.order_by_key(|pool| late >> pool & 1);
         (early & late == 0).then_some(order)
     }
 }

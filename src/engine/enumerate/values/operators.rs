@@ -21,6 +21,7 @@ use crate::engine::enumerate::{Enumerator, Shared};
 use crate::model::{Context, Op, Value, Verdict, values::ops};
 use crate::number::fraction;
 use crate::prob::{Dist, Tally, Uncertainty, limits};
+use crate::sorting::Sorting;
 use crate::syntax::ast::{Comparison, Ties};
 
 impl<W: Measure> Enumerator<'_, W> {
@@ -159,7 +160,7 @@ impl<W: Measure> Enumerator<'_, W> {
             .collect();
         self.cx.budget.plan::<W>(faces.len() as f64 * W::cost(a.total.words(), b.total.words()) as f64)?;
         limits::weights::<W>(faces.len(), a.total.words() + b.total.words())?;
-        faces.sort_by(|x, y| if highest { x.0.cmp(y.0) } else { y.0.cmp(x.0) });
+        faces.order_by(|x, y| if highest { x.0.cmp(y.0) } else { y.0.cmp(x.0) });
         let mut passed: [W; 2] = Default::default();
         let mut pairs = Vec::with_capacity(faces.len());
         for (outcome, weight, side) in faces {

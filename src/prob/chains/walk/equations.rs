@@ -57,9 +57,11 @@ impl Walk {
 
     /// Each end with its weight, and their total.
     pub fn ends(&self, budget: &mut Budget) -> Result<(Vec<(u32, Exact)>, Exact)> {
-        let mut chain = Chain::new();
+        let mut chain = Chain::default();
         for (state, row) in (0..).zip(&self.rows).filter(|(_, row)| !row.is_empty()) {
-            chain.set_row(state, row.iter().map(|step| (step.to, Exact::of_big(&step.ways))).collect())?;
+            let (targets, weights): (Vec<_>, Vec<_>) =
+                row.iter().map(|step| (step.to, Exact::of_big(&step.ways))).unzip();
+            chain.set_row(state, &targets, &weights, None)?;
         }
         match chain.solve(budget)? {
             Ending::Reached { ends, total } => Ok((ends, total)),

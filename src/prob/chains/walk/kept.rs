@@ -13,6 +13,7 @@ use dashu_int::UBig;
 use super::{Step, Walk, wanders};
 use crate::diagnostic::Result;
 use crate::prob::Budget;
+use crate::sorting::Sorting;
 
 /// A step, with how far it raises the least that the total can be.
 struct Choice {
@@ -38,7 +39,7 @@ impl Walk {
         let of_state = |(row, own): (&Vec<Step>, &super::Bounds)| {
             let mut row: Vec<_> =
                 row.iter().map(|step| (step.add + self.bounds[step.to as usize].low - own.low, step)).collect();
-            row.sort_by_key(|(rise, _)| *rise);
+            row.order_by_key(|(rise, _)| *rise);
             let mut later: UBig = row.iter().map(|(_, step)| &step.ways).sum();
             let choice = |(rise, step): (i64, &Step)| {
                 later -= &step.ways;

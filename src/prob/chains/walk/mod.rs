@@ -21,6 +21,7 @@ pub(crate) use partition::{Partition, Progression, Split};
 use super::components::Components;
 use crate::diagnostic::{Fault, Result};
 use crate::prob::{Budget, OrderedSet, limits};
+use crate::sorting::Sorting;
 
 const MOST_STEPS: usize = 1_000_000;
 /// With the limit on steps, it keeps every total that is ever compared well inside an `i64`.
@@ -108,7 +109,7 @@ impl<S: Hash + Eq + Clone> Builder<S> {
         if self.steps > MOST_STEPS || row.iter().any(|step| step.add.unsigned_abs() > LARGEST_ADD as u64) {
             return Err(too_large());
         }
-        row.sort_by_key(|step| (step.to, step.add));
+        row.order_by_key(|step| (step.to, step.add));
         row.dedup_by(|later, kept| {
             ((later.to, later.add) == (kept.to, kept.add)).then(|| kept.ways += &later.ways).is_some()
         });

@@ -4,6 +4,7 @@ use crate::answer::Fact;
 use crate::diagnostic::Result;
 use crate::model::{Context, Decision, Name, Question, Value};
 use crate::prob::{Lookup, OrderedMap, OrderedSet};
+use crate::sorting::Sorting;
 
 /// Longer lists are no help to a reader.
 const LONGEST_LIST: usize = 12;
@@ -195,7 +196,7 @@ impl Feature {
         let places: Vec<u32> =
             states.map(|value| value.map_or(Fact::ABSENT, |value| found.insert_full(value).0 as u32)).collect();
         let mut order: Vec<usize> = (0..found.len()).collect();
-        order.sort_by(|&a, &b| found[a].cmp(&found[b]));
+        order.order_by(|&a, &b| found[a].cmp(&found[b]));
         let mut ranks = vec![0; order.len()];
         (0..).zip(&order).for_each(|(rank, &place)| ranks[place] = rank);
         let places =

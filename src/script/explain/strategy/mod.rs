@@ -17,6 +17,7 @@ use crate::model::{Best, Fingerprint, Move, Playbook};
 use crate::number::format::thousands;
 use crate::prob::OrderedMap;
 use crate::prob::game::{Game, Player, State};
+use crate::sorting::Sorting;
 use cases::Case;
 use facts::{Facts, Feature};
 use wording::{LISTED, LONGEST_SOURCE, MOST_NAMED, caveat, how_often, percent};
@@ -156,7 +157,7 @@ impl Explainer<'_> {
             let mut shares = sheet.shares;
             let others = shares.len().saturating_sub(MOST_NAMED);
             if others > 0 {
-                shares.sort_by(|a, b| b.1.total_cmp(&a.1));
+                shares.order_by(|a, b| b.1.total_cmp(&a.1));
             }
             let named = shares.iter().take(MOST_NAMED).map(|(name, own)| format!("{name} {}", percent(own / times)));
             let others = (others > 0).then(|| format!("and {} more", thousands(others as u64)));

@@ -11,6 +11,7 @@ use crate::diagnostic::Result;
 use crate::model::{Context, Hand, Move, Options, Rerolls, Value};
 use crate::prob::game::{Graph, State};
 use crate::prob::{Budget, OrderedMap};
+use crate::sorting::Sorting;
 
 /// A die as it lies: its face, and its kind where a pool has several.
 type Shown = (Value, Option<String>);
@@ -176,7 +177,7 @@ fn name_habits(cases: &mut [Case], seen: &[Seen], words: &mut Words, budget: &mu
     }
     let limited = open.iter().any(|case| of(case).up_to < of(case).hand.len());
     if limited {
-        habits.sort_by_key(|habit| matches!(habit, Habit::Throw(_)));
+        habits.order_by_key(|habit| matches!(habit, Habit::Throw(_)));
     }
     budget.spend((open.len() * habits.len() * (80 + 25 * dice)) as u64)?;
     let fits = |case: &Case| {

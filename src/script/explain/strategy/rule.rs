@@ -10,6 +10,7 @@ use super::wording::any_of;
 use crate::answer::Fact;
 use crate::diagnostic::Result;
 use crate::prob::{Budget, Lookup};
+use crate::sorting::Sorting;
 
 /// The most groups in a rule that is always right, and in one that is not.
 const MOST_GROUPS: usize = 32;
@@ -240,7 +241,7 @@ fn best_split(cases: &[Case], features: &[Feature], budget: &mut Budget) -> Resu
     for (feature, own) in features.iter().enumerate() {
         budget.spend(60 * cases.len() as u64)?;
         let mut sorted: Vec<(u32, &Case)> = cases.iter().map(|case| (own.places[case.state as usize], case)).collect();
-        sorted.sort_by_key(|(place, _)| *place);
+        sorted.order_by_key(|(place, _)| *place);
         if sorted[sorted.len() - 1].0 == Fact::ABSENT {
             continue;
         }

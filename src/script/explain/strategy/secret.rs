@@ -12,6 +12,7 @@ use crate::prob::OrderedMap;
 use crate::prob::game::{Chart, Mixes, State, Step};
 use crate::script::explain::explainer::Explainer;
 use crate::script::explain::words::with_fraction;
+use crate::sorting::Sorting;
 
 const WHO: [&str; 2] = ["The player", "The enemy"];
 /// In the order in which they are preferred.
@@ -176,7 +177,7 @@ impl Explainer<'_> {
         guesses.iter().try_for_each(|guess| facts.add_state(guess.decision, self.cx))?;
         let (facts, _) = facts.finish(place.source.text(), self.cx)?;
         let mut met: Vec<usize> = (0..guesses.len()).filter(|&it| guesses[it].visits > 0.0).collect();
-        met.sort_by(|&a, &b| guesses[b].visits.total_cmp(&guesses[a].visits));
+        met.order_by(|&a, &b| guesses[b].visits.total_cmp(&guesses[a].visits));
         let is_one = guesses.len() == 1;
         for &told in met.iter().take(MOST_TOLD) {
             if !is_one {
@@ -234,7 +235,7 @@ impl Explainer<'_> {
             self.say(depth, format!("Not needed by {who}: {names}."));
         }
         let mut cheapest: Vec<_> = options.iter().collect();
-        cheapest.sort_by(|a, b| a.1.loss.total_cmp(&b.1.loss));
+        cheapest.order_by(|a, b| a.1.loss.total_cmp(&b.1.loss));
         let (game, best) = (&played.playbook.game, played.playbook.solution.values[0].value);
         let mut costs = Vec::new();
         for (name, own) in cheapest.into_iter().take(most) {

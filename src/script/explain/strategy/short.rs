@@ -5,6 +5,7 @@ use super::facts::Feature;
 use crate::answer::Fact;
 use crate::diagnostic::Result;
 use crate::prob::{Budget, Lookup, OrderedMap};
+use crate::sorting::Sorting;
 
 /// Only the commonest actions can be in a short rule.
 const MOST_ACTIONS: usize = 12;
@@ -58,7 +59,7 @@ impl Regrets {
                 continue;
             }
             let mut sorted: Vec<(u32, &Case)> = places().zip(cases).collect();
-            sorted.sort_by_key(|(place, _)| *place);
+            sorted.order_by_key(|(place, _)| *place);
             let mut left = vec![0.0; totals.len()];
             for pair in sorted.windows(2) {
                 left.iter_mut().zip(&self.by_state[&pair[0].1.state]).for_each(|(sum, regret)| *sum += regret);

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
+use super::memo::RollMemos;
 use crate::answer::Scale;
 use crate::diagnostic::{Cause, Fault, Result};
-use crate::model::{Context, RollMemos, Value};
+use crate::model::{Context, Value};
 use crate::number::{Estimate, Fraction, Interval, Method, Number};
 use crate::prob::{Dist, Exact, Summable, Weight, Wide};
 
@@ -46,7 +47,7 @@ pub(crate) trait Measure: Summable {
 
 impl Measure for Exact {
     fn roll_memos(cx: &mut Context) -> &mut RollMemos<Self> {
-        &mut cx.memos.exact
+        &mut cx.memos().exact
     }
 
     fn chances(dist: Arc<Outcomes<Self>>) -> Chances {
@@ -72,7 +73,7 @@ impl Measure for Exact {
 
 impl Measure for Wide {
     fn roll_memos(cx: &mut Context) -> &mut RollMemos<Self> {
-        &mut cx.memos.float
+        &mut cx.memos().float
     }
 
     fn chances(dist: Arc<Outcomes<Self>>) -> Chances {

@@ -54,7 +54,7 @@ pub(crate) fn map_in_parallel<T: Send>(
     if results.len() == count {
         return Ok(results);
     }
-    cx.share();
+    cx.engines.share();
     let workers = Workers::of(cx);
     while results.len() < count {
         let batch = results.len()..count.min(results.len() + BATCH);
@@ -63,12 +63,12 @@ pub(crate) fn map_in_parallel<T: Send>(
             let mut cx = parent.fork();
             cx.budget.set_done(i as f64 / count as f64);
             cx.budget.check_in()?;
-            Ok((job(i, &mut cx)?, cx.accuracy, cx.memos.calls.own_numbers()))
+            Ok((job(i, &mut cx)?, cx.accuracy, cx.memos().calls.own_numbers()))
         };
         for outcome in workers.map(batch, run) {
             let (result, accuracy, numbers) = outcome?;
             // What follows a table often asks for its figures again.
-            numbers.into_iter().for_each(|(key, number, its)| cx.memos.calls.insert(key, number, its, 400));
+            numbers.into_iter().for_each(|(key, number, its)| cx.memos().calls.insert(key, number, its, 400));
             cx.accuracy.include(accuracy);
             results.push(result);
         }

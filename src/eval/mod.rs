@@ -6,6 +6,7 @@ mod code;
 mod compile;
 mod endings;
 mod faced;
+mod fast_forms;
 mod forms;
 mod lazy;
 mod machine;
@@ -23,6 +24,7 @@ mod trials;
 mod what_if;
 
 pub(crate) use compile::{Compiler, Linker, Scope, ScopeId};
+pub(crate) use fast_forms::Evaluator;
 pub(crate) use forms::as_truth;
 pub(crate) use picked::Picked;
 pub(crate) use reads::{reads_name, reads_slot, unknown_names};

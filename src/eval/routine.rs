@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use super::builtins::{arguments, no_such_argument};
 use super::code::{Form, Frame, Routine, Slot, Throwing};
-use super::machine::WordMachine;
 use crate::diagnostic::{Cause, Fault, Result, Span};
-use crate::model::formula::{Locals, StraightLine, int};
-use crate::model::{Closure, Code, Context, Fingerprint, Key, Machine, Meta, Name, Value};
+use crate::engine::formula::{Locals, int};
+use crate::model::{Closure, Code, Context, Fingerprint, Key, Meta, Name, Value};
 
 const MOST_CALLS: usize = 20_000;
 /// Shallower calls are not checked for repeats, which keeps ordinary ones cheap.
@@ -152,11 +151,10 @@ impl Routine {
     /// A top-level call, which is remembered if it was costly, and refused if it needs its own result.
     fn run_named(&self, name: Name, args: &[Value], names: &[Name], span: Span, cx: &mut Context) -> Result<Value> {
         let key = LazyCell::new(|| Key::of_call(Meta::new(self.id.then_all(names.iter().map(|name| name.id()))), args));
-        if !cx.memos.calls.is_empty()
-            && let Some((value, accuracy)) = cx.memos.calls.get(&key)
+        if !cx.memos().calls.is_empty()
+            && let Some(value) = cx.recalled(&key)
         {
-            cx.accuracy.include(*accuracy);
-            return Ok(value.clone());
+            return Ok(value);
         }
         let deep = (cx.call_depth >= DEEP).then(|| key.clone());
         if deep.as_ref().is_some_and(|key| cx.deep_calls.insert(key.clone(), ()).is_some()) {
@@ -173,7 +171,7 @@ impl Routine {
         deep.inspect(|key| _ = cx.deep_calls.remove(key));
         let cost = cx.budget.spent() - start;
         if let (Ok(value), true) = (&result, cx.settings.caches && cost >= WORTH_REMEMBERING) {
-            cx.memos.calls.insert(key.clone(), value.clone(), accuracy, 300 + 100 * value.meta().size as usize);
+            cx.memos().calls.insert(key.clone(), value.clone(), accuracy, 300 + 100 * value.meta().size as usize);
         }
         result
     }
@@ -219,14 +217,6 @@ impl Code for Routine {
         let (Form::Shortcut(shortcut), [_]) = (&self.body.form, &self.params[..]) else { return Ok(None) };
         cx.budget.spend(10 + 3 * shortcut.parts)?;
         Ok(shortcut.run(&Frameless { routine: self, captured, dice }, &cx.globals))
-    }
-
-    fn machine(&self, game: bool) -> Option<Box<dyn Machine>> {
-        Some(Box::new(WordMachine::new(game)))
-    }
-
-    fn straight_line(&self, captured: &[Value], cx: &mut Context) -> Option<StraightLine> {
-        self.as_straight_line(captured, cx)
     }
 
     fn extreme_endings(&self, cx: &Context) -> Option<Vec<Value>> {

@@ -4,7 +4,7 @@
 
 use super::code::{Form, Invocation, Node, Slot, Throwing};
 use super::forms;
-use crate::model::formula::{Dice, Formula, Locals, MOST_NAMES, int};
+use crate::engine::formula::{Dice, Formula, Locals, MOST_NAMES, int};
 use crate::model::{Global, Keep, Op, Value};
 
 /// Larger expressions go the ordinary way, which pays the budget as it goes.

@@ -2,11 +2,11 @@
 
 use super::code::{Form, Node, Routine, Throwing};
 use super::run::prepare;
-use crate::model::formula::StraightLine;
+use crate::engine::formula::StraightLine;
 use crate::model::{Context, Value};
 
 impl Routine {
-    /// As [`crate::model::Code::straight_line`].
+    /// As [`crate::engine::FastForms::straight_line`].
     pub(super) fn as_straight_line(&self, captured: &[Value], cx: &mut Context) -> Option<StraightLine> {
         let ([param], None) = (&self.params[..], self.name) else { return None };
         let mut frame = vec![Value::Nothing; self.frame];

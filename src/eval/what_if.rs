@@ -109,13 +109,13 @@ pub(super) fn supposed(name: &GlobalName, supposed: &Suppositions, span: Span, c
     let definition = name.definition(cx).cloned();
     let Some(routine) = definition.as_ref().and_then(Global::routine) else { return name.value(span, cx) };
     let key = Key::of_call(Meta::of(Tag::Supposed, ()).with_id(routine.id).with_id(supposed.id), &[]);
-    let copy = match cx.memos.calls.get(&key) {
+    let copy = match cx.memos().calls.get(&key) {
         Some((copy, _)) => copy.clone(),
         None => {
             let mut copier = Copier::new(supposed, cx);
             let body = copier.node(&routine.body)?;
             let (copy, bytes) = (copier.around(routine, body).close(&[]).value(), 100 * copier.nodes);
-            cx.memos.calls.insert(key, copy.clone(), Accuracy::default(), bytes);
+            cx.memos().calls.insert(key, copy.clone(), Accuracy::default(), bytes);
             copy
         }
     };
@@ -300,11 +300,11 @@ impl<'a> Copier<'a> {
     fn may_read(&mut self, node: &Node, definition: Option<&Global>, changed: Name) -> Result<bool> {
         let Some(routine) = definition.and_then(Global::routine) else { return Ok(true) };
         let key = Key::of_call(Meta::of(Tag::Reads, ()).with_id(routine.id).with_id(changed.id()), &[]);
-        if let Some((Value::Truth(reads), _)) = self.cx.memos.calls.get(&key) {
+        if let Some((Value::Truth(reads), _)) = self.cx.memos().calls.get(&key) {
             return Ok(*reads);
         }
         let reads = search(node, None, changed, &|_, _| true, self.cx)? != Read::Never;
-        self.cx.memos.calls.insert(key, Value::Truth(reads), Accuracy::default(), 100);
+        self.cx.memos().calls.insert(key, Value::Truth(reads), Accuracy::default(), 100);
         Ok(reads)
     }
 }

@@ -1,8 +1,9 @@
 //! What one thread of work carries with it: the budget, the definitions, and what it has already worked out.
 
+use std::any::Any;
 use std::sync::Arc;
 
-use super::{Accuracy, Closure, Detail, Fingerprint, Key, Memos, Reading, View};
+use super::{Accuracy, Closure, Detail, Fingerprint, Key, Reading, Value, View};
 use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::prob::{Budget, Lookup, OrderedMap};
 use crate::settings::Settings;
@@ -34,6 +35,33 @@ pub(crate) enum Global {
     Function(Arc<Closure>),
 }
 
+/// What the engines keep from one question to the next. A context only carries it, and says when it is out of date.
+pub(crate) trait Engines: Any + Send + Sync {
+    /// With nothing worked out.
+    fn blank(&self) -> Box<dyn Engines>;
+
+    /// Makes what is worked out so far visible to every later [`Self::fork`].
+    fn share(&mut self);
+
+    fn fork(&self) -> Box<dyn Engines>;
+
+    fn forget(&mut self, stale: Stale);
+
+    /// Those of these faces that pass a test which reads rolled pools, if that has been noted.
+    fn passed(&self, test: &Value, faces: &Value) -> Option<(Value, Accuracy)>;
+
+    fn note_passed(&mut self, test: &Value, faces: &Value, passed: (Value, Accuracy));
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stale {
+    /// The results that hold rolled pools.
+    Hands,
+    /// The other results. What was too hard stays so.
+    Results,
+    Everything,
+}
+
 pub(crate) struct Context {
     pub budget: Budget,
     pub settings: Settings,
@@ -45,7 +73,7 @@ pub(crate) struct Context {
     pub accuracy: Accuracy,
     /// By the slot that the compiler gave each name.
     pub globals: Arc<Vec<Option<Global>>>,
-    pub memos: Memos,
+    pub engines: Box<dyn Engines>,
     /// The calls in progress, beyond a depth at which it is worth looking for a repeat.
     pub deep_calls: Lookup<Key, ()>,
     pub call_depth: usize,
@@ -68,7 +96,12 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub fn new(settings: Settings, budget: Budget, globals: Arc<Vec<Option<Global>>>) -> Self {
+    pub fn new(
+        settings: Settings,
+        budget: Budget,
+        globals: Arc<Vec<Option<Global>>>,
+        engines: Box<dyn Engines>,
+    ) -> Self {
         Self {
             budget,
             settings,
@@ -77,7 +110,7 @@ impl Context {
             met_choice: false,
             accuracy: Accuracy::default(),
             globals,
-            memos: Memos::default(),
+            engines,
             deep_calls: Lookup::default(),
             call_depth: 0,
             views: OrderedMap::default(),
@@ -93,47 +126,45 @@ impl Context {
 
     /// With the same definitions and budget, and nothing worked out.
     pub fn blank(&self) -> Self {
-        let blank = Self::new(self.settings.clone(), self.budget.fork(), self.globals.clone());
+        self.beside(self.engines.blank())
+    }
+
+    /// For another thread. Each fork starts alike, so no result depends on which thread had which job.
+    pub fn fork(&self) -> Self {
+        self.beside(self.engines.fork())
+    }
+
+    fn beside(&self, engines: Box<dyn Engines>) -> Self {
         Self {
             thoroughness: self.thoroughness,
             detail: self.detail,
             inside_roll: self.inside_roll,
             call_depth: self.call_depth,
             forked: true,
-            ..blank
+            ..Self::new(self.settings.clone(), self.budget.fork(), self.globals.clone(), engines)
         }
-    }
-
-    /// Makes what is worked out so far visible to every later [`Self::fork`].
-    pub fn share(&mut self) {
-        self.memos.share();
-    }
-
-    /// For another thread. Each fork starts alike, so no result depends on which thread had which job.
-    pub fn fork(&self) -> Self {
-        Self { memos: self.memos.fork(), ..self.blank() }
     }
 
     /// Drops everything worked out, because a definition or a setting has changed.
     pub fn forget(&mut self) {
-        self.memos.forget();
+        self.engines.forget(Stale::Everything);
     }
 
     pub fn set_thoroughness(&mut self, thoroughness: Thoroughness) {
         if std::mem::replace(&mut self.thoroughness, thoroughness) != thoroughness {
-            self.memos.forget_results();
+            self.engines.forget(Stale::Results);
         }
     }
 
     pub fn set_detail(&mut self, detail: Detail) {
         if std::mem::replace(&mut self.detail, detail) != detail && std::mem::take(&mut self.met_choice) {
-            self.memos.forget_results();
+            self.engines.forget(Stale::Results);
         }
     }
 
     pub fn views_changed(&mut self) {
         self.views_version += 1;
-        self.memos.forget_hands();
+        self.engines.forget(Stale::Hands);
     }
 
     /// Runs `work`, and tells what its result alone rests on.

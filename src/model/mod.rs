@@ -3,17 +3,14 @@
 mod accuracy;
 mod context;
 mod fights;
-pub(crate) mod formula;
 mod games;
 mod live_rolls;
-mod machine;
-mod memo;
 mod pools;
 pub(crate) mod values;
 
 pub(crate) use accuracy::Accuracy;
 pub use context::with_room;
-pub(crate) use context::{Context, Global, STACK, Thoroughness};
+pub(crate) use context::{Context, Engines, Global, STACK, Stale, Thoroughness};
 pub(crate) use fights::fight::{Clash, Field, Fight};
 pub(crate) use fights::unit::Unit;
 pub(crate) use fights::volley::{HitGroup, Rank, Volley};
@@ -21,10 +18,8 @@ pub(crate) use games::best::{Best, Decision, Goal, Listed, Move, Playbook, Rerol
 pub(crate) use games::choice::{Choice, Detail, Options, Wording};
 pub(crate) use games::judge::{Judge, Layout, Scene};
 pub(crate) use games::tactic::{Limit, Places, Style, Tactic};
-pub(crate) use games::turn::{Halt, Mark, Moment, Phase, Spot, Traces};
+pub(crate) use games::turn::{Mark, Moment, Phase};
 pub(crate) use live_rolls::LiveRolls;
-pub(crate) use machine::{Branch, Guide, Machine};
-pub(crate) use memo::{Memos, RollMemos};
 pub(crate) use pools::deferred::{Deferred, ReadingSum};
 pub(crate) use pools::hand::Hand;
 pub(crate) use pools::part::{Known, Origin, Outline, Part, View};

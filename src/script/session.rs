@@ -6,6 +6,8 @@ use std::sync::atomic::AtomicU64;
 use super::definitions::Definitions;
 use super::{Memo, Mentions, with_room};
 use crate::diagnostic::{Diagnostic, Result, Severity, Source, Sources, Span};
+use crate::engine::engines;
+use crate::eval::Evaluator;
 use crate::eval::Linker;
 use crate::host::{Files, Host, MemoryCap, Threads, Watcher};
 use crate::model::{Context, Value};
@@ -46,7 +48,7 @@ impl Session {
         let budget = Budget::new(&settings, Some(Host::default()));
         let (linker, sources, definitions) = Default::default();
         Self {
-            cx: Context::new(settings, budget, Arc::default()),
+            cx: Context::new(settings, budget, Arc::default(), engines(&Evaluator)),
             linker,
             sources,
             definitions,
@@ -147,7 +149,7 @@ impl Clone for Session {
         let host = Host { shelf: self.host.shelf.with_files(self.host.shelf.files.clone()), ..self.host.clone() };
         let budget = Budget::new(&self.cx.settings, Some(host.clone()));
         Self {
-            cx: Context::new(self.cx.settings.clone(), budget, self.cx.globals.clone()),
+            cx: Context::new(self.cx.settings.clone(), budget, self.cx.globals.clone(), self.cx.engines.blank()),
             linker: self.linker.clone(),
             sources: self.sources.clone(),
             definitions: self.definitions.clone(),

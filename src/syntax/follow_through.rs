@@ -3,7 +3,7 @@
 //! Where one leads to another known mistake, as `output` gives way to AnyDice's brackets, the two fixes become one.
 
 use super::reader::Reader;
-use super::statements_of;
+use super::sequence::statements_of;
 use crate::diagnostic::{Edit, Fault, Span};
 
 /// How many fixes may be joined into one.

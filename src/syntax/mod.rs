@@ -14,12 +14,14 @@ mod grammar;
 mod habits;
 mod layout;
 mod limits;
+mod matching;
 mod mistakes;
 mod names;
 mod neighbours;
 mod precedence;
 mod reader;
 mod recovery;
+mod sequence;
 mod statement;
 mod target;
 mod term;
@@ -30,12 +32,12 @@ mod tokens;
 
 use crate::diagnostic::{Cause, Fault, Result, Span};
 use ast::{Expr, Format, Stmt};
-use grammar::{Children, Pair, Rule};
-use mistakes::ErrorSite;
+use matching::formatted;
 pub(crate) use names::RESERVED;
 use reader::{Reader, shortened};
 pub(crate) use recovery::Broken;
 use recovery::Recovery;
+use sequence::{explained, next_statement};
 pub use tokens::{Token, TokenKind, tokens};
 
 /// Reads a script, or a piece of a source that begins at `start`.
@@ -94,41 +96,11 @@ pub(crate) fn parse_each(
     })
 }
 
-/// The statement that `text` starts with, if there is one, and how much of `text` it takes.
-fn next_statement<'a>(reader: &Reader<'a>, text: &'a str) -> Result<(Option<Stmt>, usize)> {
-    let read = |pair: Pair<'a>| {
-        let length = pair.as_str().len();
-        let statement = pair.into_inner().find(|inner| inner.as_rule() != Rule::EOI);
-        Ok((statement.map(|statement| reader.statement(statement)).transpose()?, length))
-    };
-    pairs(reader, Rule::next_statement, text).and_then(read).map_err(|fault| explained(fault, reader))
-}
-
-/// All the statements of `text`, up to its first mistake. It stands where the reader's text starts.
-fn statements_of<'a>(reader: &Reader<'a>, text: &'a str) -> Result<Vec<Stmt>> {
-    let (mut statements, mut done) = (Vec::new(), 0);
-    while done < text.len() {
-        let (statement, length) = next_statement(&reader.onward(done), &text[done..])?;
-        statements.extend(statement);
-        done += length;
-    }
-    Ok(statements)
-}
-
-fn explained(fault: Fault, reader: &Reader<'_>) -> Fault {
-    let habit = fault.span.filter(|_| fault.cause == Cause::Mistake).and_then(|place| habits::recognise(reader, place));
-    shortened(habit.unwrap_or(fault))
-}
-
 /// Advice for a phrase of another tool that reads as something else here, and failed at `place` in `source`.
 pub(crate) fn habit_at(source: &str, place: Span) -> Option<Fault> {
     source.get(place.range())?;
     let recognise = || Ok(habits::recognise(&Reader::new(source, place.source, 0), place).map(shortened));
     limits::with_stack_for(source, recognise).ok()?
-}
-
-fn is_expression(text: &str) -> bool {
-    formatted(&Reader::new(text, Default::default(), 0), text).is_ok()
 }
 
 /// Reads one expression with an optional `:FORMAT`, as inside a text's braces.
@@ -138,20 +110,4 @@ pub(crate) fn parse_formatted(text: &str, start: Span) -> Result<(Expr, Option<F
         let reader = Reader::new(text, start.source, start.start as usize);
         formatted(&reader, text).map_err(|fault| explained(fault, &reader))
     })
-}
-
-fn formatted<'a>(reader: &Reader<'a>, text: &'a str) -> Result<(Expr, Option<Format>)> {
-    let mut parts = pairs(reader, Rule::formatted, text)?.into_inner();
-    let value = reader.expr(parts.required())?;
-    Ok((value, parts.optional(Rule::format).map(|format| reader.format(&format)).transpose()?))
-}
-
-/// Runs the grammar. The tree that comes back has nothing missing.
-fn pairs<'a>(reader: &Reader<'a>, rule: Rule, text: &'a str) -> Result<Pair<'a>> {
-    // An entry rule matches any text, unless pest finds the stack too small.
-    let pair = grammar::leading(rule, text).ok_or_else(|| limits::NESTING.refusal(reader.between(0, 0)))?;
-    match ErrorSite::find(reader, &pair, text.len()) {
-        Some(error_site) => Err(error_site.fault()),
-        None => Ok(pair),
-    }
 }

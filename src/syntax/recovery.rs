@@ -10,7 +10,8 @@ use super::ast::{Ident, Stmt};
 use super::follow_through::with_sound_fixes;
 use super::layout::{Layout, Part};
 use super::reader::Reader;
-use super::{Token, limits, statements_of, tokens};
+use super::sequence::statements_of;
+use super::{Token, limits, tokens};
 use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::sorting::Sorting;
 

@@ -61,7 +61,7 @@ impl<'a, W: Measure> Enumerator<'a, W> {
         if let Some(known) = self.known(&key) {
             return Ok(known);
         }
-        if let Some((fault, _)) = self.cx.memos.too_hard.get(&key) {
+        if let Some((fault, _)) = self.cx.memos().too_hard.get(&key) {
             return Err(fault.clone());
         }
         self.cx.check_stack()?;
@@ -100,7 +100,7 @@ impl<'a, W: Measure> Enumerator<'a, W> {
             _ => u64::MAX,
         };
         if self.cx.budget.spent() - start >= enough {
-            self.cx.memos.too_hard.insert(key.clone(), fault.clone(), Accuracy::default(), 500);
+            self.cx.memos().too_hard.insert(key.clone(), fault.clone(), Accuracy::default(), 500);
         }
         fault
     }

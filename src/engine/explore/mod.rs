@@ -10,7 +10,8 @@ pub(super) mod rest;
 mod states;
 
 use crate::diagnostic::{Cause, Result};
-use crate::model::{Branch, Context, Guide, Kind, Machine, Mark, Name, Phase, Roll, Value};
+use crate::engine::fast_forms::{Branch, Guide, Machine};
+use crate::model::{Context, Kind, Mark, Name, Phase, Roll, Value};
 use crate::prob::Fan;
 use crate::prob::game::{State, Step};
 use rest::{Next, Rest, Then};
@@ -204,9 +205,9 @@ impl Explorer {
             let is_costly = state > 2 && cx.budget.spent() - self.began > WORTH_REWRITING;
             let is_large = is_mark || is_costly || self.is_wide;
             self.machine = match self.states.manner {
-                Manner::Chain(_) if is_large => code.machine(false),
-                Manner::Game if is_large => code.machine(true),
-                Manner::LargeGame => code.machine(true),
+                Manner::Chain(_) if is_large => cx.fast_forms().machine(code, false),
+                Manner::Game if is_large => cx.fast_forms().machine(code, true),
+                Manner::LargeGame => cx.fast_forms().machine(code, true),
                 _ => None,
             };
             self.states.hands_over = self.machine.is_some() && !is_mark;

@@ -3,23 +3,22 @@
 
 use std::sync::Arc;
 
-use super::decisions::Telling;
-use super::habit::{Habits, Situation, ends_a_step, situation};
 use super::order::{self, Doubt};
 use super::parts::{taken_apart, target_with_steps};
 use super::reroll_steps::spelled_out;
-use super::rerolls::Layout;
 use super::scores::{Score, score};
+use super::situation::{Habits, Situation, ends_a_step, situation};
 use super::size::Room;
 use super::throws::{Throws, sampled};
-use crate::diagnostic::{Cause, Fault, Result};
+use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::engine::explore::rest::{self, Rest, Then};
 use crate::engine::explore::{Explorer, Manner, Opening, Purpose};
+use crate::engine::fast_forms::Branch;
 use crate::model::{
-    Branch, Choice, Closure, Context, Decision, Detail, Fingerprint, Goal, Kind, Layer, Listed, Mark, Move, Name,
-    Options, Phase, Places, Roll, Style, Tactic, Value,
+    Choice, Closure, Context, Decision, Detail, Fingerprint, Goal, Kind, Layer, Listed, Mark, Move, Name, Options,
+    Phase, Places, Roll, Style, Tactic, Value,
 };
-use crate::prob::game::{Amount, Game, Graph, Player, State, Step};
+use crate::prob::game::{Amount, Game, Graph, Player, State, Step, SubHands};
 use crate::prob::{Fan, Lookup, OrderedMap};
 
 /// What is kept of a game besides its graph.
@@ -29,6 +28,24 @@ pub(in crate::engine) enum Keeping {
     Moves,
     /// Where the enemy, or else the player, chooses outside any step of `in_turn`.
     Choices(bool),
+}
+
+/// How the choices of a game are noted.
+pub(super) enum Telling {
+    AsWritten,
+    /// As written, unless the game proves large.
+    WhileSmall,
+    /// By each choice's place: the choice with nothing known, or None if the ordinary code has met it.
+    Merged(OrderedMap<Span, Option<Roll>>),
+}
+
+/// What is the same wherever in a game one `may_reroll` is met.
+pub(super) struct Layout {
+    pub hands: Arc<SubHands>,
+    pub faces: Arc<[Value]>,
+    /// Each whole hand as a rolled pool.
+    pub pools: Vec<Value>,
+    pub first_throw: u32,
 }
 
 pub(super) struct Built {

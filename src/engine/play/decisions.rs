@@ -1,24 +1,14 @@
 //! The choices of a large game whose strategy is to be told. Its rewritten code finds the states, and those that the rest
 //! of the rule cannot tell apart are one, known by the sums that it reads.
 
-use super::builder::Builder;
-use crate::diagnostic::Span;
+use super::builder::{Builder, Telling};
 use crate::engine::explore::Explorer;
 use crate::model::{Choice, Decision, Detail, Kind, Move, Roll, Style, Value, Wording};
+use crate::prob::Fan;
 use crate::prob::game::{State, Step};
-use crate::prob::{Fan, OrderedMap};
 
 /// With more states than these, each is no longer listed under all the names that are in sight.
 const MOST_LISTED: usize = 5000;
-
-/// How the choices of a game are noted.
-pub(super) enum Telling {
-    AsWritten,
-    /// As written, unless the game proves large.
-    WhileSmall,
-    /// By each choice's place: the choice with nothing known, or None if the ordinary code has met it.
-    Merged(OrderedMap<Span, Option<Roll>>),
-}
 
 impl Builder<'_> {
     /// Notes the state in hand. False if the game must be told in another way.

@@ -1,35 +1,13 @@
 //! A habit's pick: the rest of the innermost step, solved as a small game for the habit's own score.
 
 use super::builder::{Builder, Keeping};
-use super::throws::Throws;
+use super::situation::{Habits, Situation, ends_a_step, situation};
 use crate::diagnostic::{Cause, Fault, Result, Span};
 use crate::engine::explore::rest::Then;
 use crate::engine::listing::enumerating;
-use crate::model::{Choice, Context, Fingerprint, Goal, Key, Kind, Op, Phase, Roll, Style, Tactic, Value};
-use crate::prob::Lookup;
+use crate::model::{Choice, Context, Goal, Kind, Op, Roll, Style, Tactic, Value};
 
 const MOST_REMEMBERED: usize = 500_000;
-
-/// What has been worked out for habits, none of which changes a pick.
-#[derive(Default)]
-pub(in crate::engine) struct Habits {
-    /// By the tactic and its side, and the [`situation`]: a place among the options that are allowed.
-    picks: Lookup<(Fingerprint, bool, Situation), u32>,
-    throws: Option<Throws>,
-}
-
-pub(super) type Situation = (Key, Fingerprint);
-
-/// Whether it waits for the end of a step of `in_turn`.
-pub(in crate::engine) fn ends_a_step(then: &Then) -> bool {
-    let Then::Bind(rule) = then else { return false };
-    matches!(&rule.kind, Kind::Bind { then, .. } if matches!(Phase::of(then), Some((Phase::Stepped, _))))
-}
-
-/// A choice, with what waits for it, innermost first.
-pub(super) fn situation<'a>(rule: &Value, waiting: impl Iterator<Item = &'a Then>) -> Situation {
-    (Key::of(rule), waiting.fold(Fingerprint::default(), |id, then| id.then(then.id())))
-}
 
 impl Habits {
     /// The option to take, where `rule` starts with `choice`. `waiting` is what waits for it, innermost first.

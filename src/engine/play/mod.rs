@@ -9,14 +9,15 @@ mod reroll_steps;
 mod rerolls;
 mod scores;
 mod secret;
+mod situation;
 mod size;
 mod throws;
 
 pub(super) use builder::Keeping;
-pub(super) use habit::{Habits, ends_a_step};
 pub(super) use parts::{taken_apart, target_with_steps};
 pub(super) use reroll_steps::spelled_out;
 pub(super) use scores::worth;
+pub(super) use situation::{Habits, ends_a_step};
 pub(super) use size::Foresight;
 
 use super::listing::{enumerating, fraction_allowance};
@@ -25,8 +26,7 @@ use crate::model::{Closure, Context, Detail, Goal, Playbook, Solved, Value};
 use crate::number::{Estimate, Interval};
 use crate::prob::game::{Game, Solution};
 use crate::settings::MethodChoice;
-use builder::{Builder, Built};
-use decisions::Telling;
+use builder::{Builder, Built, Telling};
 use throws::Throws;
 
 /// Whether a roll that is not "throw this, then go on" is thrown whole, and never taken apart.

@@ -2,22 +2,14 @@
 
 use std::sync::Arc;
 
-use super::builder::Builder;
+use super::builder::{Builder, Layout};
 use super::order;
 use crate::diagnostic::Result;
 use crate::engine::explore::rest::Rest;
-use crate::model::{Branch, Closure, Hand, Kind, Move, Options, Record, Rerolls, Roll, Value};
+use crate::engine::fast_forms::Branch;
+use crate::model::{Closure, Hand, Kind, Move, Options, Record, Rerolls, Roll, Value};
 use crate::prob::game::{DiceKind, State, Step, SubHands};
 use crate::sorting::Sorting;
-
-/// What is the same wherever in a game one `may_reroll` is met.
-pub(super) struct Layout {
-    hands: Arc<SubHands>,
-    faces: Arc<[Value]>,
-    /// Each whole hand as a rolled pool.
-    pools: Vec<Value>,
-    first_throw: u32,
-}
 
 impl Builder<'_> {
     /// The hands in which a `may_reroll` can end. [`Self::place_rerolls`] puts in the states on the way to them.

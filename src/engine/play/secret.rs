@@ -1,10 +1,11 @@
 //! What `in_secret` is in a game, under each side's tactic.
 
 use super::builder::Builder;
-use super::habit::Habits;
+use super::situation::Habits;
 use crate::diagnostic::Result;
 use crate::engine::explore::rest::Then;
-use crate::model::{Branch, Choice, Context, Goal, Kind, Options, Places, Roll, Style, Value};
+use crate::engine::fast_forms::Branch;
+use crate::model::{Choice, Context, Goal, Kind, Options, Places, Roll, Style, Value};
 use crate::prob::game::{Secret, Step};
 
 impl Builder<'_> {

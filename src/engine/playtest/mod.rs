@@ -24,10 +24,9 @@ const WORTH_SOLVING: u64 = 2_000_000_000;
 pub(crate) fn settled(goal: Goal, cx: &mut Context) -> Result<Value> {
     cx.met_choice = true;
     let key = Key::of_call(Meta::of(Tag::Goal, (goal.low, goal.playtest, cx.detail)), &goal.parts());
-    if let Some((solved, accuracy)) = cx.memos.calls.get(&key) {
-        cx.accuracy.include(*accuracy);
-        return Ok(solved.clone());
-    } else if let Some((fault, _)) = cx.memos.too_hard.get(&key) {
+    if let Some(solved) = cx.recalled(&key) {
+        return Ok(solved);
+    } else if let Some((fault, _)) = cx.memos().too_hard.get(&key) {
         return Err(fault.clone());
     }
     cx.check_stack()?;
@@ -47,11 +46,11 @@ pub(crate) fn settled(goal: Goal, cx: &mut Context) -> Result<Value> {
     });
     cx.deep_calls.remove(&key);
     if let Some(fault) = best.as_ref().err().filter(|fault| fault.cause == Cause::Limit) {
-        cx.memos.too_hard.insert(key.clone(), fault.clone(), accuracy, 500);
+        cx.memos().too_hard.insert(key.clone(), fault.clone(), accuracy, 500);
     }
     let best = best?;
     let (bytes, roll) = (best.bytes(), best.value());
-    cx.memos.calls.insert(key, roll.clone(), accuracy, bytes);
+    cx.memos().calls.insert(key, roll.clone(), accuracy, bytes);
     Ok(roll)
 }
 

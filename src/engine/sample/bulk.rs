@@ -11,7 +11,7 @@ use super::columns::{self, Column, Drawn, ROWS};
 use super::table::Table;
 use super::thrower::Thrower;
 use crate::diagnostic::{Cause, Result};
-use crate::model::formula::{self, Dice, Formula, StraightLine};
+use crate::engine::fast_forms::formula::{self, Dice, Formula, StraightLine};
 use crate::model::{Die, Kind, Op, Pool, Value};
 
 /// Of the graph. A larger one is thrown one by one.
@@ -123,8 +123,7 @@ impl Planner<'_> {
                 (Formula::Binary(*op, Box::new(sides)), matches!(op, Op::Compare(_)))
             }
             (_, Some(Kind::Bind { source, then }))
-                if let Some((code, captured)) = then.script()
-                    && let Some(line) = code.straight_line(captured, &mut self.thrower.cx) =>
+                if let Some(line) = self.thrower.cx.fast_forms().straight_line(then, &mut self.thrower.cx) =>
             {
                 (self.block(source, &line)?, line.gives_truth)
             }

@@ -3,8 +3,8 @@
 //! A pool is a column for each die. It is sorted by Batcher's network, whose comparisons are the same for every throw,
 //! so the processor makes several at a time and guesses no branch. Cost: n log² n / 4 comparisons for n dice.
 
+use crate::engine::fast_forms::formula::{Dice, Formula, MOST_NAMES};
 use crate::model::Op;
-use crate::model::formula::{Dice, Formula, MOST_NAMES};
 
 /// Enough to hide the cost of walking the formula, and few enough to stay in the processor's nearest cache.
 pub(super) const ROWS: usize = 128;

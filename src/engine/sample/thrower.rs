@@ -7,12 +7,13 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::log::Log;
-use super::play::Games;
 use super::table::Table;
 use super::volleys::{Fights, Played};
 use crate::answer::Fate;
 use crate::diagnostic::{Cause, Fault, Result};
+use crate::engine::fast_forms::Traces;
 use crate::engine::listing::attempt;
+use crate::engine::play::Habits;
 use crate::model::{Context, Die, Hand, Key, Kind, LiveRolls, Mark, Op, Pool, Roll, Value, Verdict, values::ops};
 use crate::prob::{Lookup, Wide};
 use crate::syntax::ast::Ties;
@@ -49,6 +50,22 @@ pub(super) struct Thrower {
     give_up_at: u64,
     /// How often the loops of the current throw have gone round.
     rounds: u64,
+}
+
+/// What a thrower keeps from game to game. None of it changes a throw.
+pub(super) struct Games {
+    pub traces: Option<Box<dyn Traces>>,
+    /// Until they have failed to follow a game.
+    pub trusts_traces: bool,
+    pub habits: Habits,
+    /// How many games are under way, one inside another.
+    pub nesting: usize,
+}
+
+impl Games {
+    fn new(caches: bool) -> Self {
+        Self { traces: None, trusts_traces: caches, habits: Habits::default(), nesting: 0 }
+    }
 }
 
 impl Thrower {

@@ -18,7 +18,7 @@ mod texts;
 mod what_if;
 
 pub(super) use calling::{Plan, arguments, no_such_argument};
-pub(super) use play::{ChoiceCall, Turns};
+pub(super) use play::{ChoiceCall, Stepper, Turns};
 
 use crate::model::Native;
 

@@ -6,7 +6,7 @@ mod tactics;
 
 use std::sync::{Arc, OnceLock};
 
-pub(in crate::eval) use in_turn::Turns;
+pub(in crate::eval) use in_turn::{Stepper, Turns};
 
 use super::Entry;
 use crate::diagnostic::{Fault, Result, Span};

@@ -157,7 +157,7 @@ fn read_as(call: Call, cx: &mut Context) -> Result<Value> {
         return Ok(call.args[0].clone());
     }
     let key = Key::of_call(Meta::of(Tag::BuiltIn, "read_as"), call.args);
-    if let Some((known, _)) = cx.memos.calls.get(&key) {
+    if let Some((known, _)) = cx.memos().calls.get(&key) {
         return Ok(known.clone());
     }
     let [row_size, form_size] = [0, 1].map(|at| u64::from(call.args[at].meta().size));
@@ -175,7 +175,7 @@ fn read_as(call: Call, cx: &mut Context) -> Result<Value> {
     let mut reader = Reader { form, row, call, findings, members, keywords, as_typed };
     row.cells().try_for_each(|(heading, cell)| reader.column(heading, cell, cx))?;
     let read = reader.record()?;
-    cx.memos.calls.insert(key, read.clone(), Default::default(), 30 * read.meta().size as usize);
+    cx.memos().calls.insert(key, read.clone(), Default::default(), 30 * read.meta().size as usize);
     Ok(read)
 }
 

@@ -73,7 +73,7 @@ fn sheet(call: Call, cx: &mut Context) -> Result<Value> {
     let (tab, cells) = (optional_text(tab, "tab", "Units")?, optional_text(cells, "cells", "D2:H9")?);
     let key = Key::of_call(Meta::of(Tag::BuiltIn, ("sheet", call.span.source)), call.args);
     cx.budget.spend(200)?;
-    if let Some((known, _)) = cx.memos.calls.get(&key) {
+    if let Some((known, _)) = cx.memos().calls.get(&key) {
         return Ok(known.clone());
     }
     cx.budget.check_in()?;
@@ -91,7 +91,7 @@ fn sheet(call: Call, cx: &mut Context) -> Result<Value> {
     }
     let rows = rows(&sheet, &columns, ignore.given(), call.span, cx)?;
     rows.within_limits()?;
-    cx.memos.calls.insert(key, rows.clone(), Default::default(), 30 * rows.meta().size as usize);
+    cx.memos().calls.insert(key, rows.clone(), Default::default(), 30 * rows.meta().size as usize);
     Ok(rows)
 }
 
@@ -199,7 +199,7 @@ fn row_for(call: Call, cx: &mut Context) -> Result<Value> {
     let rows = table.items("the table").map_err(|fault| fault.help("write the table first: row_for(morale, 2d6)"))?;
     let key = Key::of_call(Meta::of(Tag::BuiltIn, "row_for"), call.args);
     cx.budget.spend(100)?;
-    if let Some((known, _)) = cx.memos.calls.get(&key) {
+    if let Some((known, _)) = cx.memos().calls.get(&key) {
         return Ok(known.clone());
     }
     let mut found = Vec::new();
@@ -222,7 +222,7 @@ fn row_for(call: Call, cx: &mut Context) -> Result<Value> {
     }
     match &found[..] {
         [(row, _)] => {
-            cx.memos.calls.insert(key, (*row).clone(), Default::default(), 100);
+            cx.memos().calls.insert(key, (*row).clone(), Default::default(), 100);
             Ok((*row).clone())
         }
         [] => Err(Fault::new(format!("no row of {} covers {x}", table_name(rows))).help(

@@ -16,7 +16,8 @@ mod tuning;
 mod word;
 
 use crate::diagnostic::{Cause, Result};
-use crate::model::{Guide, Machine, Name, Roll, Value};
+use crate::engine::{Guide, Machine};
+use crate::model::{Name, Roll, Value};
 use crate::prob::Fan;
 use crate::prob::game::State;
 use code::Frame;

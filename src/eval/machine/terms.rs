@@ -5,8 +5,9 @@ use super::memory::Memory;
 use super::quick;
 use super::word::{ROLL, STEPS, Word};
 use crate::diagnostic::{Cause, Fault, Result};
+use crate::engine::Guide;
 use crate::eval::rewrite::raised;
-use crate::model::{Args, Guide, Op};
+use crate::model::{Args, Op};
 
 /// Results of one function that are remembered, past which it starts afresh.
 const MOST_RESULTS: usize = 200_000;

@@ -15,7 +15,8 @@ fn resolved(script: &str, game: bool) -> (Arc<Closure>, Function, Function) {
     let (settings, mut sources, mut linker, scope) =
         (Settings::default(), Sources::default(), Linker::default(), Scope::default());
     let budget = Budget::new(&settings, None);
-    let (mut cx, mut last) = (Context::new(settings, budget, Arc::default()), None);
+    let (mut cx, mut last) =
+        (Context::new(settings, budget, Arc::default(), crate::engine::engines(&crate::eval::Evaluator)), None);
     let span = Span::new(sources.add(&Source::new("test", script)), 0..script.len());
     for statement in crate::syntax::parse(script, span).unwrap() {
         let StmtKind::Define(definition) = &statement.kind else { continue };

@@ -6,9 +6,10 @@ use super::playing::made;
 use super::symbol::{Form, Waiter};
 use super::tape::unusual;
 use crate::diagnostic::{Cause, Result};
+use crate::engine::{Guide, Halt, Machine, Spot, Traces};
 use crate::eval::builtins::Turns;
 use crate::eval::forms;
-use crate::model::{Choice, Fingerprint, Guide, Halt, Kind, Machine, Mark, Name, Roll, Spot, Tag, Traces, Value};
+use crate::model::{Choice, Fingerprint, Kind, Mark, Name, Roll, Tag, Value};
 use crate::prob::game::State;
 use crate::prob::{Fan, Lookup, OrderedSet};
 

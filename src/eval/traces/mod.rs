@@ -20,10 +20,8 @@ mod symbol;
 mod tape;
 
 use crate::diagnostic::{Result, Span};
-use crate::model::{
-    Choice, Context, Fingerprint, Halt, Kind, Layout, Mark, Moment, Name, Options, Record, Roll, Spot, Tag, Traces,
-    Value,
-};
+use crate::engine::{Halt, Spot, Traces};
+use crate::model::{Choice, Context, Fingerprint, Kind, Layout, Mark, Moment, Name, Options, Record, Roll, Tag, Value};
 use crate::prob::Lookup;
 pub(super) use exploring::Exploring;
 use playing::{Changes, Player, Stack, made};

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::choice::unthrown;
 use crate::diagnostic::{Fault, Result, Span};
 use crate::model::{
-    Branch, Choice, Context, Fingerprint, Judge, Kind, Mark, Meta, Name, Op, Places, Roll, Tactic, Tag, Value, Verdict,
+    Choice, Context, Fingerprint, Judge, Kind, Mark, Meta, Name, Op, Places, Roll, Tactic, Tag, Value, Verdict,
 };
 use crate::number::Number;
 use crate::prob::OrderedMap;
-use crate::prob::game::{Game, Mixes, Solution, State, Step, SubHands};
+use crate::prob::game::{Game, Mixes, Solution, State, SubHands};
 
 /// What `best` or `play` is asked to do.
 #[derive(Clone, Debug, PartialEq)]
@@ -132,12 +132,6 @@ impl Playbook {
     pub fn mixes(&self, state: State, options: &[Places; 2]) -> Mixes {
         let even = || Mixes::even(options.each_ref().map(|own| own.len()));
         self.solution.mixes.get(&state).map_or_else(even, Mixes::clone)
-    }
-}
-
-impl Listed {
-    pub fn branch(&self) -> Branch {
-        Branch { step: Step::Throw(self.odds), outcomes: self.outcomes.clone() }
     }
 }
 

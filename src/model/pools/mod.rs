@@ -2,7 +2,6 @@
 
 pub(super) mod deferred;
 pub(super) mod hand;
-pub(super) mod last_test;
 pub(super) mod part;
 pub(super) mod pick;
 pub(super) mod pool;

@@ -6,7 +6,6 @@
 
 use std::sync::Arc;
 
-use super::last_test::LastTest;
 use crate::diagnostic::{Cause, Fault, Result};
 use crate::model::{
     Context, Fingerprint, Hand, Keep, Meta, Pick, Question, Reading, Selection, Tag, Value, values::faces,
@@ -83,7 +82,7 @@ impl Known {
     }
 
     /// Whether it is the same throw as `earlier`, with all of its answers and perhaps more.
-    pub(in crate::model) fn extends(&self, earlier: &Self) -> bool {
+    pub fn extends(&self, earlier: &Self) -> bool {
         self.origin == earlier.origin && self.answers.starts_with(&earlier.answers)
     }
 
@@ -188,7 +187,12 @@ impl Part {
         if self.outline.faces.is_nothing() || !self.outline.faces.parts().all(simple) {
             return Err(self.known.unread(None, cx));
         }
-        LastTest::recalled(&wanted, &self.outline.faces, cx, |cx| {
+        if let Some((passed, accuracy)) = cx.engines.passed(&wanted, &self.outline.faces).filter(|_| cx.settings.caches)
+        {
+            cx.accuracy.include(accuracy);
+            return Ok(passed);
+        }
+        let (passed, accuracy) = cx.tracing(|cx| {
             let mut fitting = Vec::new();
             for face in self.outline.faces.parts() {
                 match faces::fits(face, &wanted, cx) {
@@ -200,7 +204,8 @@ impl Part {
             }
             fitting.reverse();
             Ok(Value::list(fitting))
-        })
+        });
+        passed.inspect(|passed| cx.engines.note_passed(&wanted, &self.outline.faces, (passed.clone(), accuracy)))
     }
 
     pub(in crate::model) fn keep(&self, keep: Keep) -> Self {

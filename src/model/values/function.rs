@@ -9,8 +9,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use crate::diagnostic::{Located, Result, Span};
-use crate::model::formula::StraightLine;
-use crate::model::{Context, Fingerprint, Key, Kind, Machine, Meta, Name, Op, Roll, Tag, Value};
+use crate::model::{Context, Fingerprint, Key, Kind, Meta, Name, Op, Roll, Tag, Value};
 
 pub(crate) type Args = SmallVec<[Value; 4]>;
 
@@ -28,21 +27,6 @@ pub(crate) trait Code: Any + Debug + Send + Sync {
     /// The result for a rolled pool of these faces, highest first, if it can be had without making them a value.
     fn on_bare_dice(&self, _captured: &[Value], _dice: &[i16], _cx: &mut Context) -> Result<Option<Value>> {
         Ok(None)
-    }
-
-    /// What follows rules of this kind of code on their rewritten form: in a game, or else in a chain.
-    fn machine(&self, _game: bool) -> Option<Box<dyn Machine>> {
-        None
-    }
-
-    /// What plays it many times over, if it is part of an `in_turn`.
-    fn traces(&self) -> Option<Box<dyn crate::model::Traces>> {
-        None
-    }
-
-    /// The rest of a block, if it only throws more dice and then does arithmetic on whole numbers.
-    fn straight_line(&self, _captured: &[Value], _cx: &mut Context) -> Option<StraightLine> {
-        None
     }
 
     /// Constants between which all its results lie, if that is plain to see.

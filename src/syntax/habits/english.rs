@@ -3,7 +3,7 @@
 use super::{Line, operand};
 use crate::diagnostic::{Fault, Span};
 use crate::syntax::TokenKind::{Die, Name, Number, Target};
-use crate::syntax::is_expression;
+use crate::syntax::matching::is_expression;
 
 /// Each spelling here, with its phrases. A longer phrase comes before one that it starts with.
 type Phrases = &'static [(&'static str, &'static [&'static str])];

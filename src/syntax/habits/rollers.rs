@@ -3,7 +3,8 @@
 use super::Line;
 use super::dialects::{DIALECTS, MODIFIERS, Modifier, Spelling};
 use crate::diagnostic::{Edit, Fault, Span};
-use crate::syntax::{TokenKind, is_expression, tokens};
+use crate::syntax::matching::is_expression;
+use crate::syntax::{TokenKind, tokens};
 
 impl Line<'_, '_> {
     pub(super) fn roller_dice(&self) -> Option<Fault> {

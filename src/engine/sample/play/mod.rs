@@ -15,25 +15,8 @@ pub(in crate::engine) use watch::{Seen, games_for, offers, watched};
 
 use super::thrower::Thrower;
 use crate::diagnostic::{Cause, Fault, Result};
-use crate::engine::play::Habits;
-use crate::model::{Best, Choice, Goal, Places, Search, Style, Traces, Value};
+use crate::model::{Best, Choice, Goal, Places, Search, Style, Value};
 use walk::{Position, Stop, asked};
-
-/// What a thrower keeps from game to game. None of it changes a throw.
-pub(super) struct Games {
-    traces: Option<Box<dyn Traces>>,
-    /// Until they have failed to follow a game.
-    trusts_traces: bool,
-    habits: Habits,
-    /// How many games are under way, one inside another.
-    nesting: usize,
-}
-
-impl Games {
-    pub fn new(caches: bool) -> Self {
-        Self { traces: None, trusts_traces: caches, habits: Habits::default(), nesting: 0 }
-    }
-}
 
 /// The two sides of a game.
 #[derive(Clone, Copy)]

@@ -4,10 +4,11 @@
 
 use crate::diagnostic::{Cause, Result};
 use crate::engine::explore::rest::{Next, Then, already_rolled};
+use crate::engine::fast_forms::{Halt, Spot};
 use crate::engine::play::order::{self, Doubt};
 use crate::engine::play::{ends_a_step, spelled_out, taken_apart, target_with_steps};
 use crate::engine::sample::thrower::Thrower;
-use crate::model::{Choice, Halt, Kind, Layout, Mark, Moment, Options, Phase, Roll, Scene, Spot, Value};
+use crate::model::{Choice, Kind, Layout, Mark, Moment, Options, Roll, Scene, Value};
 
 /// A game in progress.
 #[derive(Clone)]
@@ -151,12 +152,11 @@ impl Thrower {
     }
 
     fn along_bind(&mut self, value: &Value, at: &mut Position) -> Result<Option<Stop>> {
-        let Some((rule, source, then)) = value.as_bind() else { unreachable!("called for a bind") };
+        let Some((rule, source, _)) = value.as_bind() else { unreachable!("called for a bind") };
         if let Some(mark) = Mark::of(value) {
             let depth = at.stack.iter().filter(|then| ends_a_step(then)).count();
             if at.traced && self.games.trusts_traces && depth == 0 && !mark.over {
-                let new = || Phase::first_code(then).and_then(|(code, _)| code.traces()).expect("a mark has traces");
-                let traces = self.games.traces.get_or_insert_with(new);
+                let traces = self.games.traces.get_or_insert_with(|| self.cx.fast_forms().traces());
                 at.spot = Some(traces.enter(&mark, &mut self.cx)?);
             }
             return Ok(Some(Stop::Mark(Moment { depth, taken: mark.taken, over: mark.over })));

@@ -1,13 +1,10 @@
-//! `in_turn`: a step for each item, with the state rolled between steps. `model/turn.rs` shows its phases.
+//! `in_turn`: a step for each item, with the state rolled between steps. `model/games/turn.rs` shows its phases.
 
 use std::sync::{Arc, LazyLock};
 
 use crate::diagnostic::{Fault, Result, Span};
 use crate::eval::forms;
-use crate::eval::traces::{Exploring, Program};
-use crate::model::{
-    Call, Closure, Code, Context, Detail, Fingerprint, Kind, Machine, Mark, Name, Phase, Roll, Traces, Value,
-};
+use crate::model::{Call, Closure, Code, Context, Detail, Fingerprint, Kind, Mark, Name, Phase, Roll, Value};
 
 pub(super) fn in_turn(call: Call, cx: &mut Context) -> Result<Value> {
     let [items, start, step, until] = call.args else { unreachable!("called with four arguments") };
@@ -118,7 +115,7 @@ impl Turns<'_> {
 }
 
 #[derive(Debug)]
-struct Stepper {
+pub(in crate::eval) struct Stepper {
     phase: Phase,
     /// Of the state and the item, if it holds them for advice.
     names: Option<[Name; 2]>,
@@ -144,14 +141,6 @@ impl Code for Stepper {
             Phase::Stepped => Ok(turns.mark(args[0].clone())),
             Phase::Over => Ok(state.clone()),
         }
-    }
-
-    fn machine(&self, _: bool) -> Option<Box<dyn Machine>> {
-        Some(Box::new(Exploring::default()))
-    }
-
-    fn traces(&self) -> Option<Box<dyn Traces>> {
-        Some(Box::new(Program::default()))
     }
 
     fn captured_name(&self, place: usize) -> Option<(Name, bool)> {

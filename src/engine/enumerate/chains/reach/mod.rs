@@ -9,6 +9,7 @@
 mod loops;
 mod pools;
 mod stand_ins;
+mod thrown;
 
 use crate::diagnostic::{Cause, Result};
 use crate::engine::chances::Outcomes;
@@ -17,7 +18,7 @@ use crate::engine::listing::within;
 use crate::engine::size::{Size, Sort};
 use crate::model::{Context, Die, Fight, Key, Kind, Question, Value, Verdict};
 use crate::prob::{Exact, Lookup, Weight, Wide};
-use stand_ins::StandIn;
+use thrown::StandIn;
 
 /// For listing a roll that has no other bound.
 const LISTING: u64 = 300_000_000;

@@ -1,36 +1,12 @@
 //! How many dice a pool can have, and how large their faces are.
 
-use super::{Reach, StandIn, is_whole};
+use super::thrown::{Dice, StandIn};
+use super::{Reach, is_whole};
 use crate::diagnostic::Result;
 use crate::engine::enumerate::top_face;
 use crate::engine::size::{Size, Sort};
 use crate::model::{Kind, Pool, Question, Value};
 use crate::prob::Weight;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Dice {
-    pub count: Size,
-    pub face: Size,
-}
-
-impl Dice {
-    const UNPROVED: Self = Self { count: Size::between(Sort::Whole, 0.0, f64::INFINITY), face: Size::UNPROVED };
-
-    /// At most `most` of them, picked by their faces. Where those have no range, each die that is thrown still counts.
-    fn some(self, most: f64) -> Self {
-        let high = if self.face.has_range() { self.count.high.min(most) } else { self.count.high };
-        Self { count: self.count.within(0.0, high), ..self }
-    }
-
-    /// The largest of them.
-    pub fn any_face(self) -> Size {
-        if self.face.has_range() {
-            self.face
-        } else {
-            self.count.times(self.face).within(self.face.low, self.face.high)
-        }
-    }
-}
 
 impl Reach<'_, '_> {
     pub(super) fn read(&mut self, pool: &Value, question: &Question) -> Result<Size> {

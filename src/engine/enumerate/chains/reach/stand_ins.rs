@@ -2,7 +2,7 @@
 //!
 //! Invariant: a stand-in's size covers every outcome that it stands for. Cost: one call for each `roll` and each branch.
 
-use super::pools::Dice;
+use super::thrown::{Dice, StandIn};
 use super::{Reach, is_whole};
 use crate::diagnostic::{Result, Span};
 use crate::engine::size::{Size, Sort};
@@ -12,12 +12,6 @@ use crate::model::{Closure, Kind, Layer, Unknown, Value, Verdict};
 const DEEPEST: usize = 200;
 /// Whole numbers that are tried one by one, for code that needs the number itself.
 const MOST_TRIED: f64 = 2000.0;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum StandIn {
-    Outcome(Size),
-    Pool(Dice),
-}
 
 impl Reach<'_, '_> {
     pub(super) fn with_stand_ins(&mut self, rule: &Value) -> Result<Size> {

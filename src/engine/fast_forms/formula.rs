@@ -2,7 +2,7 @@
 //!
 //! It gives up on anything unusual, so it never reports an error.
 
-use super::{Global, Hand, Keep, Name, Op, Value};
+use crate::model::{Global, Hand, Keep, Name, Op, Value};
 
 /// Larger hands go the ordinary way, which pays the budget as it goes.
 const MOST_DICE: usize = 64;

@@ -1,7 +1,7 @@
 //! How the explorer and a rule's rewritten code work together, so that neither imports the other.
 
-use super::{Context, Name, Roll, Value};
 use crate::diagnostic::Result;
+use crate::model::{Context, Listed, Name, Roll, Value};
 use crate::prob::Fan;
 use crate::prob::game::{State, Step};
 
@@ -12,10 +12,16 @@ pub(crate) struct Branch {
     pub outcomes: Vec<Value>,
 }
 
+impl Listed {
+    pub fn branch(&self) -> Branch {
+        Branch { step: Step::Throw(self.odds), outcomes: self.outcomes.clone() }
+    }
+}
+
 /// Runs rewritten code from one state to the next. It knows its own states by their places, and what waits for the end
 /// of a rule by a number, which it only hands back.
 pub(crate) trait Machine {
-    /// Puts the first moves of a [`super::Kind::Bind`] in the fan, and gives the target that it starts at. None where
+    /// Puts the first moves of a [`crate::model::Kind::Bind`] in the fan, and gives the target that it starts at. None where
     /// only the ordinary code can.
     fn enter(&mut self, rule: &Value, rest: u32, fan: &mut Fan, guide: &mut dyn Guide) -> Result<Option<State>>;
 
@@ -28,7 +34,7 @@ pub(crate) trait Machine {
     /// Visits what a state holds under the author's names.
     fn names(&mut self, place: u32, visit: &mut dyn FnMut(Name, &Value));
 
-    /// The last [`super::Kind::Choice`] in the fan of a state just expanded, and all that the rest of the rule reads
+    /// The last [`crate::model::Kind::Choice`] in the fan of a state just expanded, and all that the rest of the rule reads
     /// there, each under the name or the sum by which it does.
     fn decision(&mut self, _place: u32, _guide: &mut dyn Guide) -> Option<(Roll, Vec<(Name, Value)>)> {
         None
@@ -39,7 +45,7 @@ pub(crate) trait Machine {
 pub(crate) trait Guide {
     fn cx(&mut self) -> &mut Context;
 
-    /// A roll as one throw, or a [`super::Kind::Choice`] as one choice. None where it is not that simple.
+    /// A roll as one throw, or a [`crate::model::Kind::Choice`] as one choice. None where it is not that simple.
     fn branch(&mut self, source: &Value) -> Result<Option<Branch>>;
 
     /// Whether a rule, and others that go on with the same code, may be followed step by step.

@@ -4,34 +4,24 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::Result;
-use crate::model::{Accuracy, Context, Fingerprint, Known, Tag, Value};
+use crate::model::{Accuracy, Fingerprint, Known, Tag, Value};
 
-pub(crate) struct LastTest {
+pub(super) struct LastTest {
     /// Of the test and the faces, without what is known of the pools.
     id: Fingerprint,
     known: Arc<Known>,
-    passed: Value,
-    accuracy: Accuracy,
+    passed: (Value, Accuracy),
 }
 
 impl LastTest {
-    /// What `try_each` gives for this test of these faces.
-    pub(in crate::model) fn recalled(
-        test: &Value,
-        faces: &Value,
-        cx: &mut Context,
-        try_each: impl FnOnce(&mut Context) -> Result<Value>,
-    ) -> Result<Value> {
-        let Some((id, known)) = identify(test, faces).filter(|_| cx.settings.caches) else { return try_each(cx) };
-        if let Some(last) = cx.memos.last_test.as_ref().filter(|last| last.id == id && known.extends(&last.known)) {
-            cx.accuracy.include(last.accuracy);
-            return Ok(last.passed.clone());
-        }
-        let (passed, accuracy) = cx.tracing(try_each);
-        passed.inspect(|passed| {
-            cx.memos.last_test = Some(Self { id, known: known.clone(), passed: passed.clone(), accuracy })
-        })
+    pub fn of(test: &Value, faces: &Value, passed: (Value, Accuracy)) -> Option<Self> {
+        identify(test, faces).map(|(id, known)| Self { id, known: known.clone(), passed })
+    }
+
+    /// None unless it is the same test, with as much known of its pools or more.
+    pub fn passed(&self, test: &Value, faces: &Value) -> Option<(Value, Accuracy)> {
+        let (id, known) = identify(test, faces)?;
+        (self.id == id && known.extends(&self.known)).then(|| self.passed.clone())
     }
 }
 

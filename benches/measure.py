@@ -28,7 +28,7 @@ def release_build() -> str:
 
 def built(name: str) -> str:
     """The command or `engine.rs`. They are built together, and so share one build of the library."""
-    build = ["cargo", "build", "--quiet", "--release", "--locked", "--bins", "--bench=engine", "--message-format=json"]
+    build = ["cargo", "build", "--quiet", "--release", "--locked", "--bins", "--example=engine", "--message-format=json"]
     made = [json.loads(line) for line in subprocess.check_output(build, cwd=ROOT, text=True).splitlines()]
     return next(str(one["executable"]) for one in made if one.get("executable") and one["target"]["name"] == name)
 

@@ -75,6 +75,8 @@ mod syntax;
 
 pub use answer::{Answer, Datum, Distribution, Event, Status};
 pub use diagnostic::{Diagnostic, Fix, Landmark, Place, Severity, Source};
+#[cfg(feature = "rewriting")]
+pub use eval::shown as rewriting;
 pub use host::{Files, MemoryCap, Progress, Threads, Watcher};
 pub use number::{Method, Number};
 pub use script::{Definition, Mentions, Session, with_room};

@@ -33,6 +33,14 @@ impl<T> Sorting<T> for [T] {
     }
 }
 
+/// Each of the items once, in order.
+pub(crate) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut items: Vec<T> = items.into_iter().collect();
+    items.order();
+    items.dedup();
+    items
+}
+
 /// Where each item of the sorted list now stands. Empty if they are in order already.
 fn sorted_places(len: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Vec<usize> {
     if (1..len).all(|place| compare(place - 1, place).is_le()) {

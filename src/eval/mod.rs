@@ -28,3 +28,5 @@ pub(crate) use fast_forms::Evaluator;
 pub(crate) use forms::as_truth;
 pub(crate) use picked::Picked;
 pub(crate) use reads::{reads_name, reads_slot, unknown_names};
+#[cfg(feature = "rewriting")]
+pub use rewrite::shown;

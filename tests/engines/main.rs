@@ -15,6 +15,7 @@ mod fights;
 mod generated;
 mod long_rules;
 mod odds;
+mod passes;
 mod playtests;
 mod pools;
 mod programs;

@@ -7,6 +7,7 @@ use super::thrown_pool::{ThrownPool, counts};
 use crate::answer::Fate;
 use crate::diagnostic::Result;
 use crate::model::{Hand, Pick, Value, values::faces};
+use crate::sorting::Sorting;
 
 impl Thrower {
     /// The dice that are not picked are marked as dropped. A second pool is shown apart.
@@ -22,7 +23,7 @@ impl Thrower {
         let other = pools.get(1).map(|other| self.any_hand(other)).transpose()?;
         let mut live: Vec<usize> = (start..thrown_pool.len()).filter(|&i| counts(thrown_pool[i].1)).collect();
         self.cx.budget.spend(30 * live.len() as u64)?;
-        live.sort_by(|&a, &b| thrown_pool[b].0.cmp(&thrown_pool[a].0));
+        live.order_by(|&a, &b| thrown_pool[b].0.cmp(&thrown_pool[a].0));
         let dice: Vec<Value> = live.iter().map(|&i| thrown_pool[i].0.clone()).collect();
         let picked = pick.apply(&dice, other.as_ref().map_or(&[], Hand::shown), &mut self.cx)?;
         let mut picked = picked.iter().peekable();

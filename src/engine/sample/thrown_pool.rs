@@ -9,6 +9,7 @@ use crate::engine::enumerate::top_face;
 use crate::engine::listing::listed;
 use crate::engine::with_dist;
 use crate::model::{Die, Hand, Kind, Pool, Record, Value, dice_count, values::faces};
+use crate::sorting::Sorting;
 
 const MOST_THROWN: usize = 2_000_000;
 const LONGEST_CHAIN: u64 = 1_000_000;
@@ -35,7 +36,7 @@ impl Thrower {
             _ => {
                 let mut all: Vec<Value> = lists.iter().flat_map(Value::parts).cloned().collect();
                 self.cx.budget.spend(40 * all.len() as u64)?;
-                all.sort_by(|a, b| b.cmp(a));
+                all.order_by(|a, b| b.cmp(a));
                 all.dedup();
                 Value::list(all)
             }
@@ -94,7 +95,7 @@ impl Thrower {
                 self.fill(pool, thrown_pool, lists)?;
                 let mut live: Vec<usize> = (start..thrown_pool.len()).filter(|&i| counts(thrown_pool[i].1)).collect();
                 self.cx.budget.spend(30 * live.len() as u64)?;
-                live.sort_by(|&a, &b| thrown_pool[b].0.cmp(&thrown_pool[a].0));
+                live.order_by(|&a, &b| thrown_pool[b].0.cmp(&thrown_pool[a].0));
                 let kept = keep.narrow(0..live.len());
                 live.iter()
                     .enumerate()

@@ -15,9 +15,9 @@ mod operation;
 mod print;
 mod raise;
 mod resolve;
+#[cfg(feature = "rewriting")]
+pub mod shown;
 mod sites;
-#[cfg(test)]
-mod tests;
 mod totals;
 
 pub(super) use expr::{Expr, Form, Function, Var};

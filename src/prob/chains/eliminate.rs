@@ -92,7 +92,8 @@ fn substitute<W: Weight>(
     budget: &mut Budget,
 ) -> Result<Row<W>> {
     let strip = |row: &mut Row<W>| 2 * row.iter_mut().map(|(_, weight)| weight.take_error()).max().unwrap_or(0);
-    let mut row: BTreeMap<u32, W> = row.into_iter().collect();
+    let (steps, mut row) = (row, BTreeMap::new());
+    row.extend(steps);
     while let Some(entry) = row.first_entry().filter(|entry| (*entry.key() as usize) < earlier.len()) {
         let (through, weight) = entry.remove_entry();
         let onward = &mut earlier[through as usize];

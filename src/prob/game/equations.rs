@@ -42,7 +42,8 @@ impl<T: Real> Equations<T> {
         let Some(rows) = head_rows::<T>(graph, picks, heads, odds, &mut allowed, budget)? else { return Ok(None) };
         let (mut equations, mut held) = (Vec::<Equation<T>>::with_capacity(rows.len()), 0);
         for (own, (terms, mut leak)) in (0..).zip(rows) {
-            let (mut row, mut earlier) = (BTreeMap::from_iter(terms), Vec::new());
+            let (mut row, mut earlier) = (BTreeMap::new(), Vec::new());
+            row.extend(terms);
             while let Some(entry) = row.first_entry().filter(|entry| *entry.key() < own) {
                 let (head, share) = entry.remove_entry();
                 let known = &equations[head as usize];

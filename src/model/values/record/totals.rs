@@ -9,6 +9,7 @@ use crate::model::{
     Call, Context, Die, Fingerprint, Hand, Kind, Layer, Name, Native, Op, Pool, Question, Record, Roll, Tag, Value,
     values::ops,
 };
+use crate::sorting::Sorting;
 
 /// [`ops::field`], once the dice that choose its record or pool are thrown.
 static FIELD: Native = Native::new("field of", &[Ending, Any], |call, cx| match call.args {
@@ -105,7 +106,7 @@ fn shares<'a>(faces: &[&'a Value], name: Name, cx: &mut Context) -> Result<Optio
     if shares.is_empty() {
         first.field(name.as_str())?;
     }
-    shares.sort();
+    shares.order();
     shares.dedup();
     Ok(shares.iter().all(|share| share.is_numeric() || matches!(share, Value::Roll(_))).then_some(shares))
 }
@@ -116,7 +117,7 @@ fn narrowed(pool: &Pool, name: Name, is_dice: bool, span: Span) -> Result<Option
     Ok(match pool {
         Pool::Deal { cards, count } if !is_dice => {
             let mut cards = cards.iter().map(narrow).collect::<Result<Vec<_>>>()?;
-            cards.sort();
+            cards.order();
             Some(Pool::Deal { cards, count: *count }.value(span))
         }
         Pool::Dice { die, count }

@@ -4,7 +4,7 @@ use crate::answer::Fact;
 use crate::diagnostic::Result;
 use crate::model::{Context, Decision, Name, Question, Value};
 use crate::prob::{Lookup, OrderedMap, OrderedSet};
-use crate::sorting::Sorting;
+use crate::sorting::{Sorting, distinct};
 
 /// Longer lists are no help to a reader.
 const LONGEST_LIST: usize = 12;
@@ -228,7 +228,7 @@ impl Feature {
         let patterns = [("largest_set", Question::LargestSet), ("longest_run", Question::LongestRun)];
         let written = patterns.into_iter().filter(|(reader, _)| source.has(reader));
         questions.extend(written.map(|(reader, question)| (format!("{reader}({name})"), question)));
-        let faces: std::collections::BTreeSet<&Value> = self.values.iter().flat_map(Value::parts).collect();
+        let faces = distinct(self.values.iter().flat_map(Value::parts));
         let counts = faces.iter().filter(|_| faces.len() <= MOST_FACES);
         questions.extend(counts.map(|&face| (format!("count({name}, {face})"), Question::Count(face.clone()))));
         let mut readings = Vec::new();

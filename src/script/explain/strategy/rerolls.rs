@@ -1,7 +1,5 @@
 //! The states of a `may_reroll`, and the ways in which players speak of which dice to keep.
 
-use std::collections::BTreeSet;
-
 use super::cases::Case;
 use super::facts::Facts;
 use super::wording::any_of;
@@ -11,7 +9,7 @@ use crate::diagnostic::Result;
 use crate::model::{Context, Hand, Move, Options, Rerolls, Value};
 use crate::prob::game::{Graph, State};
 use crate::prob::{Budget, OrderedMap};
-use crate::sorting::Sorting;
+use crate::sorting::{Sorting, distinct};
 
 /// A die as it lies: its face, and its kind where a pool has several.
 type Shown = (Value, Option<String>);
@@ -36,7 +34,7 @@ enum Habit {
     KeepAll,
     ThrowAll,
     /// These faces, the lowest first where only some may be thrown.
-    Throw(BTreeSet<Shown>),
+    Throw(Vec<Shown>),
     Lowest(usize),
     Highest(usize),
     KeepLargestSet,
@@ -134,11 +132,11 @@ pub(super) fn sheet<'a>(moves: &[(State, &'a Move)], played: Played<'a>, cx: &mu
 
 /// A tie goes to fewer dice, so what best play never throws again is never worth throwing.
 fn verdicts(seen: &[Seen]) -> Vec<String> {
-    let thrown: BTreeSet<&Shown> = seen.iter().flat_map(|own| &own.again).collect();
-    let all: BTreeSet<&Shown> = seen.iter().flat_map(|own| &own.hand).collect();
+    let thrown = distinct(seen.iter().flat_map(|own| &own.again));
+    let all = distinct(seen.iter().flat_map(|own| &own.hand));
     let [most, allowed] =
         [|own: &Seen| own.again.len(), |own: &Seen| own.up_to].map(|of| seen.iter().map(of).max().unwrap_or(0));
-    let never: BTreeSet<Shown> = all.difference(&thrown).map(|die| (*die).clone()).collect();
+    let never: Vec<Shown> = all.into_iter().filter(|die| thrown.binary_search(die).is_err()).cloned().collect();
     if most == 0 {
         return vec!["Never worth taking: any re-roll.".to_owned()];
     }
@@ -160,8 +158,8 @@ fn name_habits(cases: &mut [Case], seen: &[Seen], words: &mut Words, budget: &mu
         open.into_iter().for_each(|case| case.action = if of(case).again.is_empty() { keep } else { again });
         return Ok(());
     }
-    let all: BTreeSet<&Shown> = open.iter().flat_map(|case| &of(case).hand).collect();
-    let thrown = open.iter().flat_map(|case| of(case).again.iter().cloned()).collect();
+    let all = distinct(open.iter().flat_map(|case| &of(case).hand));
+    let thrown = distinct(open.iter().flat_map(|case| of(case).again.iter().cloned()));
     let mut habits = vec![Habit::KeepAll, Habit::ThrowAll, Habit::Throw(thrown)];
     if all.iter().all(|(_, kind)| kind.is_none()) && all.len() <= 20 {
         let faces = || all.iter().map(|die| (*die).clone());
@@ -263,7 +261,7 @@ impl Habit {
 }
 
 /// `1 to 3`, `1 or 6`, or `1 to 4 on a d8 and 1 to 3 on a d6`.
-fn faces(dice: &BTreeSet<Shown>) -> String {
+fn faces(dice: &[Shown]) -> String {
     let mut kinds = OrderedMap::<&Option<String>, Vec<&Value>>::default();
     dice.iter().for_each(|(face, kind)| kinds.entry(kind).or_default().push(face));
     let named = kinds.into_iter().map(|(kind, faces)| {

@@ -9,8 +9,9 @@ use super::short::Regrets;
 use super::wording::any_of;
 use crate::answer::Fact;
 use crate::diagnostic::Result;
+use crate::prob::OrderedMap;
 use crate::prob::{Budget, Lookup};
-use crate::sorting::Sorting;
+use crate::sorting::{Sorting, distinct};
 
 /// The most groups in a rule that is always right, and in one that is not.
 const MOST_GROUPS: usize = 32;
@@ -206,14 +207,14 @@ impl<'a> Tree<'a> {
 
 /// The first of equals.
 fn commonest_action(cases: &[Case]) -> u32 {
-    let mut weights = std::collections::BTreeMap::<u32, f64>::new();
+    let mut weights = OrderedMap::<u32, f64>::default();
     cases.iter().for_each(|case| *weights.entry(case.action).or_default() += case.weight);
-    weights.into_iter().rev().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(action, _)| action)
+    weights.into_iter().max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).map_or(0, |(action, _)| action)
 }
 
 /// The values that a feature has in these cases.
 fn described<'a>(feature: &Feature, cases: impl Iterator<Item = &'a Case>) -> String {
-    let places: std::collections::BTreeSet<u32> = cases.map(|case| feature.places[case.state as usize]).collect();
+    let places = distinct(cases.map(|case| feature.places[case.state as usize]));
     let values: Vec<_> = places.into_iter().filter_map(|place| feature.values.get(place as usize)).collect();
     let shown = |value: &crate::model::Value| value.datum().cell(None);
     match values[..] {

@@ -1,4 +1,4 @@
-//! What each pass makes of a rule. That the result is right is for `tests/engines/compact_rules.rs` and `spellings.rs`.
+//! Prints what each pass makes of a rule. `tests/engines/passes.rs` keeps snapshots of it.
 
 use std::sync::Arc;
 
@@ -39,9 +39,13 @@ fn resolved(script: &str, game: bool) -> (Arc<Closure>, Function, Function) {
     (function, whole, site)
 }
 
-/// The script, and its first site after each pass. With `wide`, all that the site holds is.
-fn passes(script: &str, game: bool, wide: bool) -> String {
-    let (.., site) = resolved(script, game);
+/// A script's last function at the first site where it throws, after each pass. With `wide`, all that the site holds is.
+///
+/// # Panics
+///
+/// If the script has a mistake, or that function never waits for dice.
+pub fn passes(script: &str, game: bool, wide: bool) -> String {
+    let (.., site) = with_room(|| resolved(script, game));
     let wide: Vec<_> = site.params.iter().filter(|_| wide).map(|(param, _)| param.at(site.body.span)).collect();
     let aim = Aim { game, throws_first: false, wide: &wide };
     let flattened = flatten::flattened(site.clone(), aim);
@@ -49,59 +53,8 @@ fn passes(script: &str, game: bool, wide: bool) -> String {
     format!("{script}\n\n# resolve\n{site}\n\n# flatten\n{flattened}\n\n# lift\n{lifted}")
 }
 
-const RULES: [(&str, &str, bool, bool); 5] = [
-    (
-        "helpers_are_inlined",
-        "most = 3\nleft(n, lost) = max(0, n - lost)\ngo(a, b) = { roll r = pairs((min(a, most))d6, 2d6); go(left(a, r.loss), left(b, r.win)) }",
-        false,
-        false,
-    ),
-    (
-        "dice_leave_the_arguments",
-        "go(roll a, roll b) = if a <= 0 then 0 else go(a - (bucket b 5+), b - (bucket a 6+))",
-        false,
-        true,
-    ),
-    (
-        "pools_that_meet_are_lifted_together",
-        "go(a, b) = { roll x = (min(a, 3))d6; roll y = 2d6; if x[1] > y[1] then go(a, b - 1) else go(a - 1, b) }",
-        false,
-        true,
-    ),
-    (
-        "pools_that_do_not_meet_are_lifted_apart",
-        "go(a, b) = { roll x = (a)d6; roll y = (b)d6; go(a - count(y, 5+), b - count(x, 6)) }",
-        false,
-        true,
-    ),
-    (
-        "a_choice_leaves_its_condition",
-        "go(n, t) = if 4+ then 1 + go(n - 1, t) else if t > 0 and choose(spend: true, keep: false) then go(n, t - 1) else 0",
-        true,
-        false,
-    ),
-];
-
-#[test]
-fn each_pass_gives_what_it_should() {
-    for (name, script, game, wide) in RULES {
-        insta::assert_snapshot!(name, with_room(|| passes(script, game, wide)));
-    }
-}
-
-#[test]
-fn a_running_total_is_only_added_to() {
-    for (ending, onward, place) in [
-        ("n", "go(left - 1, n + 2)", Some(1)),
-        ("n - left", "go(left - 1, left + n)", Some(1)),
-        ("0", "go(left - 1, n + 2)", None),
-        ("n + n", "go(left - 1, n + 2)", None),
-        ("left - n", "go(left - 1, n + 2)", None),
-        ("n", "go(left - n, n + 2)", None),
-        ("n", "go(left - 1, n * 2)", None),
-    ] {
-        let script = format!("go(left, roll n) = if left == 0 or 6+ then {ending} else {onward}");
-        let (function, whole, _) = with_room(|| resolved(&script, false));
-        assert_eq!(running_total(&whole, &function), place, "{ending}, {onward}");
-    }
+/// The place of the parameter in which a script's last function only carries a running total. It panics as [`passes`] does.
+pub fn place_of_total(script: &str) -> Option<usize> {
+    let (function, whole, _) = with_room(|| resolved(script, false));
+    running_total(&whole, &function)
 }

@@ -1,0 +1,59 @@
+//! What each pass makes of a rule. That the result is right is for `compact_rules.rs`, `spellings.rs` and `twins.rs`.
+
+use oddsmith::rewriting::{passes, place_of_total};
+
+const RULES: [(&str, &str, bool, bool); 5] = [
+    (
+        "helpers_are_inlined",
+        "most = 3\nleft(n, lost) = max(0, n - lost)\ngo(a, b) = { roll r = pairs((min(a, most))d6, 2d6); go(left(a, r.loss), left(b, r.win)) }",
+        false,
+        false,
+    ),
+    (
+        "dice_leave_the_arguments",
+        "go(roll a, roll b) = if a <= 0 then 0 else go(a - (bucket b 5+), b - (bucket a 6+))",
+        false,
+        true,
+    ),
+    (
+        "pools_that_meet_are_lifted_together",
+        "go(a, b) = { roll x = (min(a, 3))d6; roll y = 2d6; if x[1] > y[1] then go(a, b - 1) else go(a - 1, b) }",
+        false,
+        true,
+    ),
+    (
+        "pools_that_do_not_meet_are_lifted_apart",
+        "go(a, b) = { roll x = (a)d6; roll y = (b)d6; go(a - count(y, 5+), b - count(x, 6)) }",
+        false,
+        true,
+    ),
+    (
+        "a_choice_leaves_its_condition",
+        "go(n, t) = if 4+ then 1 + go(n - 1, t) else if t > 0 and choose(spend: true, keep: false) then go(n, t - 1) else 0",
+        true,
+        false,
+    ),
+];
+
+#[test]
+fn each_pass_gives_what_it_should() {
+    for (name, script, game, wide) in RULES {
+        insta::assert_snapshot!(name, passes(script, game, wide));
+    }
+}
+
+#[test]
+fn a_running_total_is_only_added_to() {
+    for (ending, onward, place) in [
+        ("n", "go(left - 1, n + 2)", Some(1)),
+        ("n - left", "go(left - 1, left + n)", Some(1)),
+        ("0", "go(left - 1, n + 2)", None),
+        ("n + n", "go(left - 1, n + 2)", None),
+        ("left - n", "go(left - 1, n + 2)", None),
+        ("n", "go(left - n, n + 2)", None),
+        ("n", "go(left - 1, n * 2)", None),
+    ] {
+        let script = format!("go(left, roll n) = if left == 0 or 6+ then {ending} else {onward}");
+        assert_eq!(place_of_total(&script), place, "{ending}, {onward}");
+    }
+}

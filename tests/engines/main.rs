@@ -23,6 +23,7 @@ mod proved_means;
 mod regressions;
 mod rerolls;
 mod rolled_pools;
+mod rounds;
 mod rules;
 mod secret;
 mod spellings;

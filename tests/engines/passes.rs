@@ -2,7 +2,14 @@
 
 use oddsmith::rewriting::{passes, place_of_total};
 
-const RULES: [(&str, &str, bool, bool); 5] = [
+const RULES: [(&str, &str, bool, bool); 7] = [
+    (
+        "saves_follow_their_hits",
+        "go(a, b) = { roll x = (a)d6; roll y = (b)d6; roll s = (count(x, 4+))d6; go(a - count(y, 6), b - count(s, 1)) }",
+        false,
+        true,
+    ),
+    ("a_rule_goes_on_after_or", "go(n) = { roll r = d6; r > n or go(n - 1) }", false, true),
     (
         "helpers_are_inlined",
         "most = 3\nleft(n, lost) = max(0, n - lost)\ngo(a, b) = { roll r = pairs((min(a, most))d6, 2d6); go(left(a, r.loss), left(b, r.win)) }",

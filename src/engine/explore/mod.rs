@@ -197,18 +197,20 @@ impl Explorer {
         purpose: &mut dyn Purpose,
     ) -> Result<Option<State>> {
         let Some((.., then)) = value.as_bind() else { return Ok(None) };
-        // An `in_turn` has a machine of its own, which starts at its first mark.
+        // An `in_turn` is taken over only at a mark.
         let is_mark = Mark::of(value).is_some();
-        let Some((code, _)) = (if is_mark { Phase::first_code(then) } else { then.script() }) else { return Ok(None) };
+        if !is_mark && (Phase::first_code(then).is_none() || Phase::of(then).is_some()) {
+            return Ok(None);
+        }
         let cx = purpose.cx();
         if self.machine.is_none() && cx.settings.caches {
             let is_costly = state > 2 && cx.budget.spent() - self.began > WORTH_REWRITING;
-            let is_large = is_mark || is_costly || self.is_wide;
+            let is_large = is_costly || self.is_wide;
             self.machine = match self.states.manner {
-                Manner::Chain(_) if is_large => cx.fast_forms().machine(code, false),
-                Manner::Game if is_large => cx.fast_forms().machine(code, true),
-                Manner::LargeGame => cx.fast_forms().machine(code, true),
-                _ => None,
+                Manner::Chain(_) => cx.fast_forms().machine(then, false, is_large, cx),
+                Manner::Game => cx.fast_forms().machine(then, true, is_large, cx),
+                Manner::LargeGame => cx.fast_forms().machine(then, true, true, cx),
+                Manner::ShownGame => None,
             };
             self.states.hands_over = self.machine.is_some() && !is_mark;
         }

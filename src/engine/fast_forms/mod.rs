@@ -5,14 +5,15 @@ pub(crate) mod formula;
 mod machine;
 mod traces;
 
-use crate::model::{Closure, Code, Context};
+use crate::model::{Closure, Context};
 use formula::StraightLine;
 pub(crate) use machine::{Branch, Guide, Machine};
 pub(crate) use traces::{Halt, Spot, Traces};
 
 pub(crate) trait FastForms: Sync {
-    /// What follows rules that go on with this kind of code: in a game, or else in a chain.
-    fn machine(&self, code: &dyn Code, game: bool) -> Option<Box<dyn Machine>>;
+    /// What follows rules that go on as `then` does: in a game, or else in a chain. Most are worth it only for a rule that
+    /// `is_large`.
+    fn machine(&self, then: &Closure, game: bool, is_large: bool, cx: &mut Context) -> Option<Box<dyn Machine>>;
 
     /// What plays an `in_turn` many times over.
     fn traces(&self) -> Box<dyn Traces>;

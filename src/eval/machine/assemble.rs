@@ -1,5 +1,6 @@
 //! From rewritten code to what the machine runs. It refuses no operation: each has the ordinary code to fall back on.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -98,6 +99,10 @@ impl<'a> Assembler<'a> {
                 let rest = Box::new(self.statement(&parts[1], None)?);
                 return Some(Statement(Action::Add(self.term(&parts[0])?, rest), cost(&parts[..1])));
             }
+            Form::Truth => {
+                let rest = Box::new(self.statement(&parts[0], None)?);
+                return Some(Statement(Action::Inside(forms::TRUTH.awaiting(expr.span), rest), 4));
+            }
             Form::Throw { var, throwing, site } => {
                 (*throwing, *site, Then::Bind(slot, self.binding(&[*var], |this| this.statement(&parts[1], wait))?))
             }
@@ -165,31 +170,31 @@ impl<'a> Assembler<'a> {
             }
             Form::Let { var, certain } => (var, check(*certain)),
             Form::Throw { var, throwing, .. } => (var, Check::Thrown(*throwing)),
-            Form::Call(_) | Form::Add | Form::Mark(_) | Form::Wait(_) | Form::Exits(_) => return None,
+            Form::Call(_) | Form::Add | Form::Truth | Form::Mark(_) | Form::Wait(_) | Form::Exits(_) => return None,
         };
         let both = [self.part(&parts[0])?, self.binding(&[*var], |this| this.part(&parts[1]))?];
         Some(Term::Let(slot, must_be, Box::new(both)))
     }
 
     fn applied(&mut self, operation: &Operation, expr: &Expr) -> Option<Term> {
-        // `floor(a / b)` would make a fraction on the way, so it is taken as one operation on `a` and `b`.
+        // `floor(a / b)` and `a / b > c` would make a fraction on the way, so each is taken as one operation.
         let quotient = match (operation, &expr.parts[..]) {
-            (Operation::BuiltIn("floor" | "ceil", _), [only])
-                if only.form == Form::Apply(Operation::Binary(Op::Divide)) =>
-            {
-                Some(only)
+            (Operation::BuiltIn("floor" | "ceil", _), [first]) | (Operation::Binary(Op::Compare(_)), [first, _]) => {
+                Some(first).filter(|first| first.form == Form::Apply(Operation::Binary(Op::Divide)))
             }
             _ => None,
         };
-        let args = &quotient.unwrap_or(expr).parts;
+        let args = &quotient.map_or(Cow::from(&expr.parts), |own| [&own.parts, &expr.parts[1..]].concat().into());
         let params: Vec<_> = (0..args.len() as u32).map(Var::numbered).collect();
         let mut body: Vec<_> = params.iter().map(|param| param.at(expr.span)).collect();
         if let Some(quotient) = quotient {
-            body = vec![Expr::new(quotient.form.clone(), body, quotient.span)];
+            let sides: Vec<_> = body.drain(..2).collect();
+            body.insert(0, Expr::new(quotient.form.clone(), sides, quotient.span));
         }
         let ordinary = self.memory.new_memo(Memo::new(params, Expr::apply(operation.clone(), body, expr.span)));
         let mut terms = self.parts(args)?;
         let quick = match operation {
+            Operation::Binary(Op::Compare(comparison)) if quotient.is_some() => Quick::Ratio(*comparison),
             Operation::Binary(op) => {
                 let sides = Box::new(Sides(terms.try_into().ok()?, ordinary));
                 return Some(match op {
@@ -220,7 +225,7 @@ impl<'a> Assembler<'a> {
                 _ => Quick::Never,
             },
             Operation::Lifted(_) => {
-                self.lifted.push((ordinary, args.clone()));
+                self.lifted.push((ordinary, args.to_vec()));
                 Quick::Never
             }
             _ if operation.is(&forms::INDEX) => Quick::Index,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::word::Word;
 use crate::diagnostic::Span;
 use crate::eval::code::Throwing;
-use crate::model::{Name, Op};
+use crate::model::{Closure, Name, Op};
 use crate::syntax::ast::Comparison;
 
 pub(super) type Slot = u8;
@@ -44,6 +44,8 @@ pub(super) struct Sides(pub [Term; 2], pub Ordinary);
 /// What a value must be, to be given a name.
 #[derive(Clone, Copy)]
 pub(super) enum Check {
+    /// Of what is about to be thrown.
+    Free,
     Anything,
     Certain,
     Thrown(Throwing),
@@ -81,6 +83,8 @@ pub(super) enum Quick {
     /// Of a quotient, from its two sides.
     Floor,
     Ceil,
+    /// The same, beside a third number.
+    Ratio(Comparison),
 }
 
 #[derive(Clone, Copy)]
@@ -103,6 +107,8 @@ pub(super) enum Action {
     Call(usize, Vec<Term>),
     Let(Slot, Check, Term, Box<Statement>),
     Add(Term, Box<Statement>),
+    /// This operation waits for the rest.
+    Inside(Arc<Closure>, Box<Statement>),
     Throw(Box<Throw>),
     Wait(Wait),
 }

@@ -1,6 +1,7 @@
 //! Runs statements from one state to the next ones, and puts the edges in the state's fan.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::code::{Action, Code, Frame, Statement, Term, Then, Throw, Wait};
 use super::memory::Thrown;
@@ -9,7 +10,7 @@ use super::terms::Work;
 use super::word::{HANDS, ROLL, Word};
 use crate::diagnostic::Cause;
 use crate::eval::run::prepare;
-use crate::model::Kind;
+use crate::model::{Closure, Kind};
 use crate::prob::Fan;
 use crate::prob::game::State;
 
@@ -68,6 +69,7 @@ impl Follow<'_> {
                     added = Word::number(added.unwrap_or(0) + self.work.term(amount, frames.0)?.operand()?)?.operand();
                     rest
                 }
+                Action::Inside(step, rest) => return added.is_none().then(|| self.inside(step, rest, frames))?,
                 Action::Wait(wait) => break self.wait(wait, frames.0)?,
                 Action::End(term) => {
                     let word = self.work.term(term, frames.0)?;
@@ -82,8 +84,18 @@ impl Follow<'_> {
         };
         let Some(amount) = added else { return Some(state) };
         self.work.memory.store.cost += 15;
-        let state = self.work.guide.add(amount, state, self.rest);
+        let state = self.program.rests.add(amount, state, self.rest, self.work.guide);
         self.work.kept(state)?
+    }
+
+    /// Runs the rest of a rule, with an operation waiting for it.
+    #[inline(never)]
+    fn inside(&mut self, step: &Arc<Closure>, rest: &Statement, frames: &mut Frames) -> Option<State> {
+        let outer = self.rest;
+        self.rest = self.program.rests.inside(outer, step);
+        let state = self.run(rest, None, frames);
+        self.rest = outer;
+        state
     }
 
     /// What follows an outcome.
@@ -274,7 +286,7 @@ impl Follow<'_> {
         let known = self.program.functions[function].recent.get(&self.work.memory.stack[start..]);
         let state = known.map(Word::as_count).or_else(|| self.called(function, start, frames))?;
         self.work.memory.stack.truncate(start);
-        let sum = self.work.guide.add(total, state, self.rest);
+        let sum = self.program.rests.add(total, state, self.rest, self.work.guide);
         let sum = self.work.kept(sum)?;
         self.program.functions[function].total.take_if(|_| sum.is_none());
         sum
@@ -300,7 +312,7 @@ impl Follow<'_> {
         if let Some(known) = self.program.ends.get(&key) {
             return Some(known.as_count());
         }
-        let state = self.work.guide.arrive(self.work.memory.store.value(word), self.rest);
+        let state = self.program.rests.arrive(self.work.memory.store.value(word), self.rest, self.work.guide);
         let state = self.work.kept(state)?;
         self.program.ends.insert(&key, Word::count(state));
         if let Some((shape, Some(_), _)) = self.work.memory.store.parts(word) {
@@ -346,7 +358,7 @@ impl Follow<'_> {
         if program.stations[site].is_ordinary {
             let values = memory.stack[held].iter().map(|word| memory.store.value(*word)).collect();
             let value = program.sites.get(site).run(values, self.work.guide.cx());
-            let state = value.and_then(|value| self.work.guide.arrive(value, self.rest));
+            let state = value.and_then(|value| program.rests.arrive(value, self.rest, self.work.guide));
             return self.work.kept(state);
         }
         program.places.push(Place { site: site as u32, rest: self.rest, held: program.held.len().try_into().ok()? });

@@ -9,6 +9,7 @@ mod follow;
 mod memory;
 mod program;
 mod quick;
+mod rests;
 mod store;
 mod table;
 mod terms;
@@ -17,7 +18,8 @@ mod word;
 
 use crate::diagnostic::{Cause, Result};
 use crate::engine::{Guide, Machine};
-use crate::model::{Name, Roll, Value};
+use crate::eval::forms::TRUTH;
+use crate::model::{Closure, Mark, Name, Phase, Roll, Value};
 use crate::prob::Fan;
 use crate::prob::game::State;
 use code::Frame;
@@ -37,10 +39,17 @@ pub(super) struct WordMachine {
     succeeded: bool,
 }
 
+fn totals_pools(step: &Closure) -> bool {
+    step.waiting() == Some(&TRUTH)
+}
+
 impl WordMachine {
-    pub fn new(game: bool) -> Self {
+    /// For a rule that goes on as `then` does.
+    pub fn new(then: &Closure, game: bool) -> Self {
+        let mut steps = std::iter::successors(then.looked_through(), |(first, _)| first.looked_through());
+        let program = Program::new(game || steps.any(|(_, step)| !totals_pools(step)));
         let frames = Box::new([[Word::default(); 256]; 3]);
-        Self { game, memory: Memory::new(), program: Program::new(), frames, succeeded: false }
+        Self { game, memory: Memory::new(), program, frames, succeeded: false }
     }
 
     /// Follows a state of a site, whose words are on the stack.
@@ -84,27 +93,41 @@ impl WordMachine {
         words.iter().map(|word| self.memory.store.value(*word)).collect()
     }
 
-    /// One of its own states, as the code as written has it.
-    fn written(&mut self, place: u32, guide: &mut dyn Guide) -> Result<Value> {
-        let held = self.held(place);
-        self.program.sites.get(self.program.places[place as usize].site as usize).run(held, guide.cx())
+    /// One of its own states as the code as written has it, with the explorer's number for what waits for it.
+    fn written(&mut self, place: u32, guide: &mut dyn Guide) -> Result<(Value, u32)> {
+        let (held, Place { site, rest, .. }) = (self.held(place), self.program.places[place as usize]);
+        let rule = self.program.sites.get(site as usize).run(held, guide.cx())?;
+        self.program.rests.whole(rule, rest, guide.cx())
     }
 }
 
 impl Machine for WordMachine {
-    fn enter(&mut self, rule: &Value, rest: u32, fan: &mut Fan, guide: &mut dyn Guide) -> Result<Option<State>> {
-        let Some((roll, source, then)) = rule.as_bind() else { return Ok(None) };
-        let Some((routine, captured)) = then.routine() else { return Ok(None) };
-        // Raised code is only ever a part of what another machine is following, and would be lifted again without end.
-        if routine.is_raised()
-            || routine.is_chain
-            || routine.name.is_some()
-            || routine.params.len() != 1
-            || rule.meta().contents.unread != 0
+    fn enter(&mut self, rule: &Value, mut rest: u32, fan: &mut Fan, guide: &mut dyn Guide) -> Result<Option<State>> {
+        let Some((roll, source, mut then)) = rule.as_bind() else { return Ok(None) };
+        while let Some((first, step)) = then.looked_through()
+            && (self.program.keeps_pools || totals_pools(step))
         {
+            (then, rest) = (first, self.program.rests.inside(rest, step));
+        }
+        if rule.meta().contents.unread != 0 {
             return Ok(None);
         }
-        let site = self.program.sites.entry(source, routine, roll.span);
+        let (site, held) = match (then.routine(), Mark::of(rule)) {
+            // Raised code is only ever a part of what another machine is following, and would be lifted again without end.
+            (Some((routine, _)), _) if routine.is_raised() || routine.is_chain || routine.name.is_some() => {
+                return Ok(None);
+            }
+            (Some((routine, captured)), _) if routine.params.len() == 1 => {
+                (self.program.sites.entry(source, routine, roll.span), [captured, std::slice::from_ref(source)])
+            }
+            (_, Some(mark))
+                if let Some((_, [_, held @ ..])) = Phase::of(then).filter(|_| then.is_script() && !self.game)
+                    && let Some(site) = self.program.sites.turns(&mark) =>
+            {
+                (site, [held, &[]])
+            }
+            _ => return Ok(None),
+        };
         let mut work = Work { memory: &mut self.memory, guide, game: self.game, stop: None };
         let station = self.program.station(site, &mut work);
         if station.is_ordinary {
@@ -113,7 +136,7 @@ impl Machine for WordMachine {
             self.ask_leave(site, rule, guide)?;
         }
         self.memory.stack.clear();
-        for value in captured.iter().chain([source]) {
+        for value in held.into_iter().flatten() {
             let Some(word) = self.memory.store.word(value) else { return Ok(None) };
             self.memory.stack.push(word);
         }
@@ -124,7 +147,7 @@ impl Machine for WordMachine {
         let Place { site, rest, held } = self.program.places[place as usize];
         let (site, station) = (site as usize, &self.program.stations[site as usize]);
         if self.game && station.tuning.is_new() && !station.is_ordinary {
-            let rule = self.written(place, guide)?;
+            let (rule, _) = self.written(place, guide)?;
             self.ask_leave(site, &rule, guide)?;
         }
         self.memory.stack.clear();
@@ -134,7 +157,7 @@ impl Machine for WordMachine {
         if let Some(start) = self.follow(site, rest, fan, guide)? {
             return Ok(start);
         }
-        let rule = self.written(place, guide)?;
+        let (rule, rest) = self.written(place, guide)?;
         guide.arrive(rule, rest)
     }
 

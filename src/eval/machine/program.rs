@@ -4,7 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::assemble::Assembler;
-use super::code::{Code, Term};
+use super::code::{Check, Code, Term};
+use super::rests::Rests;
 use super::table::Table;
 use super::terms::Work;
 use super::tuning::Tuning;
@@ -19,6 +20,8 @@ const FEW_CALLS: usize = 2048;
 const MOST_CALLS: usize = 1 << 19;
 
 pub(super) struct Program {
+    /// As [`Aim::keeps_pools`].
+    pub keeps_pools: bool,
     pub sites: Sites,
     /// By site, as far as any has been needed.
     pub stations: Vec<Station>,
@@ -26,6 +29,7 @@ pub(super) struct Program {
     /// The machine's own states, and what they hold, end to end.
     pub places: Vec<Place>,
     pub held: Vec<Word>,
+    pub rests: Rests,
     /// The state that a rule's value leads to, by what waits for it.
     pub ends: Table,
     /// The shape, of those values that are records.
@@ -109,9 +113,20 @@ fn numbering(functions: &mut OrderedMap<Fingerprint, Callee>) -> impl FnMut(&Arc
 }
 
 impl Program {
-    pub fn new() -> Self {
-        let (sites, stations, functions, places, held, records) = Default::default();
-        Self { sites, stations, functions, places, held, ends: Table::new(2), records, choice: Word::default() }
+    pub fn new(keeps_pools: bool) -> Self {
+        let (sites, stations, functions, places, held, rests, records) = Default::default();
+        Self {
+            keeps_pools,
+            sites,
+            stations,
+            functions,
+            places,
+            held,
+            rests,
+            ends: Table::new(2),
+            records,
+            choice: Word::default(),
+        }
     }
 
     #[inline]
@@ -127,7 +142,7 @@ impl Program {
         let resolved =
             Resolver::new(&mut self.sites, work.game, work.guide.cx()).function(&self.functions[number].function)?;
         self.functions[number].total = running_total(&resolved, &self.functions[number].function);
-        let function = rewritten(&resolved, Aim { game: work.game, throws_first: false, wide: &[] });
+        let function = rewritten(&resolved, Aim { game: work.game, keeps_pools: self.keeps_pools, ..Aim::default() });
         Assembler::new(work.memory, &function.params, &mut numbering(&mut self.functions)).code(&function)
     }
 
@@ -172,11 +187,19 @@ impl Program {
         let station = &mut self.stations[site];
         let Some(resolved) = &station.resolved else { return };
         let throws_first = self.sites.get(site).throws_first;
-        let function = rewritten(resolved, Aim { game: work.game, throws_first, wide: &station.tuning.wide });
+        let Tuning { wide, hides_dice, .. } = &station.tuning;
+        let aim = Aim { game: work.game, keeps_pools: self.keeps_pools, throws_first, wide, hides_dice: *hides_dice };
+        let function = rewritten(resolved, aim);
         work.memory.store.cost += 2000 + 500 * function.body.size() as u64;
         let mut callees = numbering(&mut self.functions);
         let mut assembler = Assembler::new(work.memory, &function.params, &mut callees);
-        station.code = assembler.code(&function).map(Rc::new);
+        let mut code = assembler.code(&function);
+        if let Some(last) = code.as_mut().and_then(|code| code.checks.last_mut())
+            && self.sites.get(site).holds_its_dice()
+        {
+            *last = Check::Free;
+        }
+        station.code = code.map(Rc::new);
         station.tuning.lifted = assembler.lifted;
         station.is_ordinary = station.code.is_none();
     }
@@ -192,7 +215,7 @@ fn key(function: &Function) -> Option<Vec<Expr>> {
     // One test of a value may be all that is read of it.
     let is_only_test = |piece: &Expr| {
         !piece.parts.is_empty()
-            && !piece.spreads()
+            && !piece.carries()
             && lone.iter().filter(|other| other.free() == piece.free()).count() == 1
     };
     let alone: Vec<_> = lone.iter().filter(|piece| !is_only_test(piece)).flat_map(|piece| piece.free()).collect();

@@ -68,6 +68,11 @@ impl Quick {
             }
             (Self::Floor, &[a, b]) => Word::number(Op::FloorDivide.on_integers(a.as_number()?, b.as_number()?)?),
             (Self::Ceil, &[a, b]) => Word::number(-Op::FloorDivide.on_integers(-a.as_number()?, b.as_number()?)?),
+            (Self::Ratio(comparison), &[a, b, other]) => {
+                let (a, b, (above, below)) =
+                    (a.as_number()?, b.as_number().filter(|b| *b > 0)?, store.fraction(other)?);
+                Some(Word::truth(comparison.holds(a.checked_mul(below)?.cmp(&above.checked_mul(b)?))))
+            }
             _ => None,
         }
     }

@@ -116,6 +116,16 @@ impl Store {
         if let Value::Text(text) = &self.whole[row as usize] { Some(&text.text) } else { None }
     }
 
+    /// Of an exact number: its numerator, and its denominator, which is positive.
+    pub fn fraction(&self, word: Word) -> Option<(i64, i64)> {
+        let Some((0, row)) = word.place().filter(|_| word.as_number().is_none()) else {
+            return Some((word.as_number()?, 1));
+        };
+        let Value::Number(number) = &self.whole[row as usize] else { return None };
+        let exact = number.exact()?;
+        Some((exact.numer().try_into().ok()?, exact.denom().try_into().ok()?))
+    }
+
     /// None for what holds a rolled pool that is still being read, or a total that stands for many.
     pub fn word(&mut self, value: &Value) -> Option<Word> {
         match value {

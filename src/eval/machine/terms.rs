@@ -37,6 +37,7 @@ impl Work<'_> {
     pub fn checked(&self, word: Word, check: Check) -> Option<Word> {
         match check {
             Check::Thrown(throwing) => word.unthrown(throwing),
+            Check::Free => Some(word),
             Check::Certain => (!word.is(ROLL)).then_some(word),
             Check::Anything => (!(self.game && word.is(STEPS))).then_some(word),
         }

@@ -20,6 +20,8 @@ const EDGE: u64 = 30;
 #[derive(Default)]
 pub(super) struct Tuning {
     pub wide: Vec<Expr>,
+    /// Set once the code has failed, which is most often for dice that were not plain to see.
+    pub hides_dice: bool,
     /// Those that were taken back.
     needed: Vec<Expr>,
     /// The lifted functions of the site's code, with what each is given.
@@ -81,7 +83,8 @@ impl Tuning {
                 self.needed.extend(self.wide.drain(before..));
                 self.trial = None;
             }
-            _ if fails => return Verdict::Leave,
+            _ if fails && (self.hides_dice || self.lifted.is_empty()) => return Verdict::Leave,
+            _ if fails => self.hides_dice = true,
             _ if self.changes >= MOST_CHANGES => return Verdict::Keep,
             _ => {
                 let before = self.wide.len();

@@ -43,6 +43,8 @@ pub(in crate::eval) enum Form {
     Call(Arc<Closure>),
     /// An amount, and the rest of a rule that adds it.
     Add,
+    /// The rest of a rule that must end in a truth, as after `or`.
+    Truth,
     /// What the [site](super::Sites) with this number holds, and then its code.
     Mark(usize),
     /// The same with no code: the state that is about to throw there.
@@ -250,7 +252,7 @@ impl Expr {
     }
 
     /// Whether its parts pass into its value one for one, so that it has as many values as the widest of them.
-    pub fn spreads(&self) -> bool {
+    pub(super) fn spreads(&self) -> bool {
         match &self.form {
             Form::Apply(Operation::Binary(op)) => !matches!(op, Op::Compare(_)),
             Form::Apply(operation) => operation.holds_its_arguments() || self.totals_items(),
@@ -268,10 +270,23 @@ impl Expr {
         }
     }
 
+    /// Whether it spreads, and is no limit or quotient that may give one value for many.
+    pub fn carries(&self) -> bool {
+        self.spreads()
+            && !matches!(self.form, Form::Apply(Operation::Binary(op)) if !matches!(op, Op::Add | Op::Subtract))
+    }
+
     pub(super) fn is_wide(&self, wide: &[Self]) -> bool {
-        let carries = self.spreads()
-            && !matches!(self.form, Form::Apply(Operation::Binary(op)) if !matches!(op, Op::Add | Op::Subtract));
-        wide.contains(self) || (carries && self.parts.iter().any(|part| part.is_wide(wide)))
+        wide.contains(self) || (self.carries() && self.parts.iter().any(|part| part.is_wide(wide)))
+    }
+
+    /// Whether it calls code that is not inlined, or holds a list or record with dice in it.
+    pub(super) fn is_opaque(&self) -> bool {
+        match &self.form {
+            Form::Apply(Operation::Call(_) | Operation::Written(_)) => true,
+            Form::Constant(value) => value.has_dice(),
+            _ => self.parts.iter().any(Self::is_opaque),
+        }
     }
 }
 

@@ -53,7 +53,7 @@ impl Flattener<'_> {
                     span,
                 ));
             }
-            Form::If | Form::Let { .. } | Form::Add | Form::Mark(_) => {}
+            Form::If | Form::Let { .. } | Form::Add | Form::Truth | Form::Mark(_) => {}
             _ => return expr,
         }
         for place in if expr.form == Form::If { 1 } else { expr.parts.len() - 1 }..expr.parts.len() {
@@ -100,13 +100,17 @@ impl Flattener<'_> {
             return Err(throw);
         }
         match &source.form {
-            Form::Apply(operation) if throwing == Throwing::Truth && operation.is(&forms::TRUTH) => {
+            Form::Apply(operation) if operation.is(&forms::TRUTH) => {
                 // Only a condition would refuse the same outcomes.
-                if !tests_first(&throw.parts[1], var) {
+                if throwing == Throwing::Truth && tests_first(&throw.parts[1], var) {
+                    throw.parts[0] = throw.parts[0].take(0);
+                    return Ok(throw);
+                } else if !self.is_worth_it(source) {
                     return Err(throw);
                 }
-                throw.parts[0] = throw.parts[0].take(0);
-                Ok(throw)
+                let var = self.var(Pool::No);
+                let test = std::mem::replace(&mut throw.parts[0].parts[0], var.at(span));
+                Ok(Expr::new(Form::Throw { var, throwing: Throwing::Truth, site }, [test, throw], span))
             }
             Form::Let { .. } => Ok(moved_inside(throw, &[1])),
             Form::Throw { .. } if !source.throws() || self.is_worth_it(source) => Ok(moved_inside(throw, &[1])),

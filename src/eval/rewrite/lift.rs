@@ -1,4 +1,4 @@
-//! The third pass. A run of throws becomes a function of the few values that it reads, which gives only what the rest of
+//! The fourth pass. A run of throws becomes a function of the few values that it reads, which gives only what the rest of
 //! the rule reads. It is then listed once for all the states that agree in those values, and its paths merge.
 //!
 //! ```text
@@ -8,7 +8,8 @@
 //!   exits f(min(a, 3)) { 0: go(a, b - 1), 1: go(a - 1, b) }
 //! ```
 //!
-//! A later throw that has a mark before it becomes a state of its own, unless something reads it together with these.
+//! A later throw that has a mark before it becomes a state of its own, unless it uses these up, or something reads it
+//! together with them.
 
 use std::sync::Arc;
 
@@ -45,6 +46,7 @@ impl Lifter<'_> {
                 (held.len(), Some(Expr::new(Form::Wait(site), held, expr.span)))
             }
             Form::Add => (1, None),
+            Form::Truth => (0, None),
             Form::Throw { .. } | Form::Let { .. } | Form::If => (1, wait.cloned()),
             _ => return expr,
         };
@@ -68,7 +70,7 @@ impl Lifter<'_> {
             Some(Lifted { is_bare: true, .. })
                 if var.pool == Pool::Surely
                     && throwing == Throwing::Hands
-                    && only_totals(&throw.parts[1], var, !self.aim.game) =>
+                    && only_totals(&throw.parts[1], var, !self.aim.keeps_pools) =>
             {
                 throw.form = Form::Throw { var, throwing: Throwing::Truth, site };
             }
@@ -157,10 +159,12 @@ impl<'l, 'a> Run<'l, 'a> {
             }
             Form::Throw { var, .. } if step.throws() => {
                 let reads_its_dice = |pool: &Var| pool.pool != Pool::No && !only_totals(&step.parts[0], *pool, true);
-                self.inside.iter().any(reads_its_dice) || self.meets(&step.parts[1], self.inside.clone(), vec![var])
+                self.inside.iter().any(reads_its_dice)
+                    || self.uses_up(step)
+                    || self.meets(&step.parts[1], self.inside.clone(), vec![var])
             }
             Form::Let { .. } | Form::Throw { .. } if self.only_stores(&step.parts[0]) => false,
-            Form::Let { .. } => step.parts[0].dice() == Dice::None,
+            Form::Let { .. } => step.parts[0].dice() == Dice::None && !self.may_hide_dice(&step.parts[0]),
             Form::Throw { .. } | Form::If => true,
             _ => false,
         };
@@ -173,6 +177,19 @@ impl<'l, 'a> Run<'l, 'a> {
         }
         self.inside.truncate(outer);
         Some(Expr::new(step.form.clone(), parts, step.span))
+    }
+
+    /// Whether a throw's dice come from the function's, and nothing after it reads those, as with hits and then saves.
+    fn uses_up(&self, throw: &Expr) -> bool {
+        let read: Vec<_> = throw.parts[0].free().into_iter().filter(|var| self.inside.contains(var)).collect();
+        !read.is_empty() && !throw.parts[1].reads(&read) && self.keeps_together(&throw.parts[0], &self.inside)
+    }
+
+    /// Whether it is best left outside, since the function could not hand on dice that turned up in its value.
+    fn may_hide_dice(&self, expr: &Expr) -> bool {
+        let reads_a_pool = expr.parts.iter().any(|part| part.pool() == Pool::Surely && part.reads(&self.inside));
+        let is_unseen = || expr.is_opaque() || expr.free().iter().any(|var| !self.inside.contains(var));
+        self.lifter.aim.hides_dice && !reads_a_pool && is_unseen()
     }
 
     /// Whether it puts plain outcomes beside other values, which would all have to be given to the function in vain.
@@ -228,7 +245,7 @@ impl<'l, 'a> Run<'l, 'a> {
             Form::Constant(_) => return Some(expr.clone()),
             Form::Var(var) if self.later.contains(&var) => return None,
             Form::Var(var) if self.inside.contains(&var) => return Some(expr.clone()),
-            Form::Call(_) | Form::Add | Form::Mark(_) | Form::Wait(_) | Form::Exits(_) => return None,
+            Form::Call(_) | Form::Add | Form::Truth | Form::Mark(_) | Form::Wait(_) | Form::Exits(_) => return None,
             _ if expr.is_cheap()
                 && !expr.reads(&self.inside)
                 && !expr.reads(&self.later)
@@ -255,7 +272,7 @@ impl<'l, 'a> Run<'l, 'a> {
 
     /// Leaves the function, for the rest of the rule.
     fn exit(&mut self, expr: &Expr) -> Option<Expr> {
-        let rest = self.outer(expr, !self.lifter.aim.game)?;
+        let rest = self.outer(expr, !self.lifter.aim.keeps_pools)?;
         let (vars, values): (Vec<_>, Vec<_>) = std::mem::take(&mut self.outputs).into_iter().unzip();
         let is_pool = |var: &Var| var.pool == Pool::Surely;
         let pools: Vec<_> = self.inside.iter().copied().filter(is_pool).collect();
@@ -288,6 +305,7 @@ impl<'l, 'a> Run<'l, 'a> {
             }
             _ if expr.dice() == Dice::None
                 && !mixes(expr, &self.inside)
+                && !self.may_hide_dice(expr)
                 && (totalled || expr.pool() != Pool::Surely) =>
             {
                 if let Some(inner) = self.tried(expr) {

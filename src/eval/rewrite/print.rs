@@ -89,6 +89,7 @@ impl Display for Expr {
                 write!(f, "{}({})", name.map_or("call", |name| name.as_str()), all())
             }
             Form::Add => write!(f, "add {}\n{}", parts[0], parts[1]),
+            Form::Truth => write!(f, "as truth{}", indented(&parts[0])),
             Form::Mark(site) => {
                 write!(f, "mark {site}({})\n{}", listed(&parts[..parts.len() - 1]), self.run_parts()[0])
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Aim, Expr, Form, Function, Resolver, Sites, flatten, lift, running_total};
+use super::{Aim, Expr, Form, Function, Resolver, Sites, flatten, gather, lift, running_total};
 use crate::diagnostic::{Source, Sources, Span};
 use crate::eval::{Compiler, Linker, Scope};
 use crate::model::{Closure, Context, Global, with_room};
@@ -34,7 +34,7 @@ fn resolved(script: &str, game: bool) -> (Arc<Closure>, Function, Function) {
     }
     let (function, mut sites) = (last.unwrap(), Sites::default());
     let whole = Resolver::new(&mut sites, game, &mut cx).function(&function).unwrap();
-    let site = first_wait(&super::rewritten(&whole, Aim { game, throws_first: false, wide: &[] }).body).unwrap();
+    let site = first_wait(&super::rewritten(&whole, Aim { game, ..Aim::default() }).body).unwrap();
     let site = Resolver::new(&mut sites, game, &mut cx).site(site).unwrap();
     (function, whole, site)
 }
@@ -47,10 +47,12 @@ fn resolved(script: &str, game: bool) -> (Arc<Closure>, Function, Function) {
 pub fn passes(script: &str, game: bool, wide: bool) -> String {
     let (.., site) = with_room(|| resolved(script, game));
     let wide: Vec<_> = site.params.iter().filter(|_| wide).map(|(param, _)| param.at(site.body.span)).collect();
-    let aim = Aim { game, throws_first: false, wide: &wide };
+    let aim = Aim { game, keeps_pools: game, wide: &wide, ..Aim::default() };
     let flattened = flatten::flattened(site.clone(), aim);
-    let lifted = lift::lifted(flattened.clone(), aim);
-    format!("{script}\n\n# resolve\n{site}\n\n# flatten\n{flattened}\n\n# lift\n{lifted}")
+    let gathered = gather::gathered(flattened.clone(), aim);
+    let lifted = lift::lifted(gathered.clone(), aim);
+    let moved = if gathered.body == flattened.body { String::new() } else { format!("# gather\n{gathered}\n\n") };
+    format!("{script}\n\n# resolve\n{site}\n\n# flatten\n{flattened}\n\n{moved}# lift\n{lifted}")
 }
 
 /// The place of the parameter in which a script's last function only carries a running total. It panics as [`passes`] does.

@@ -4,11 +4,15 @@
 use std::sync::Arc;
 
 use super::expr::Pool;
+use super::turns::{TURNS, recursion};
 use crate::diagnostic::{Result, Span};
 use crate::eval::code::{Form, Node, Routine, Slot, Throwing};
-use crate::model::{Context, Fingerprint, Name, Value};
-use crate::prob::OrderedMap;
+use crate::model::{Closure, Context, Fingerprint, Key, Mark, Name, Value};
+use crate::prob::{Lookup, OrderedMap};
 use crate::sorting::Sorting;
+
+/// Each is rewritten anew, so an `in_turn` whose step differs from state to state is not worth it.
+const MOST_PLANS: usize = 16;
 
 pub(in crate::eval) struct Site {
     /// All that is left of the rule.
@@ -26,11 +30,39 @@ pub(in crate::eval) struct Site {
 
 /// Numbered as they are found.
 #[derive(Default)]
-pub(in crate::eval) struct Sites(OrderedMap<(Fingerprint, Span, u8), Arc<Site>>);
+pub(in crate::eval) struct Sites {
+    all: OrderedMap<(Fingerprint, Span, u8), Arc<Site>>,
+    /// By the plan of an `in_turn`.
+    recursions: Lookup<Key, Arc<Closure>>,
+}
 
 impl Sites {
     pub fn get(&self, number: usize) -> &Arc<Site> {
-        &self.0[number]
+        &self.all[number]
+    }
+
+    /// For an `in_turn` that has steps left. It holds the steps taken, and the state.
+    pub fn turns(&mut self, mark: &Mark) -> Option<usize> {
+        let (plan, span) = (Key::of(&mark.plan), mark.site);
+        // The recursion would throw a target, where a start stays as it is.
+        let suits = !mark.over && !matches!(mark.state, Value::Target(_));
+        if !suits || (self.recursions.len() >= MOST_PLANS && !self.recursions.contains_key(&plan)) {
+            return None;
+        }
+        let owner = self.recursions.entry(plan).or_insert_with(|| Arc::new(recursion(&mark.plan, span))).id();
+        let entry = self.all.entry((owner, span, 4));
+        let number = entry.index();
+        entry.or_insert_with(|| {
+            let args =
+                [Form::Constant(mark.plan.clone()), Form::Local(0), Form::Local(1)].map(|form| Node { form, span });
+            let (node, slots) = (Node { form: Form::Native(&TURNS, args.into()), span }, vec![(0, None), (1, None)]);
+            Arc::new(Site { node, slots, owner, frame: 2, thrown: None, throws_first: false })
+        });
+        Some(number)
+    }
+
+    pub(super) fn recursion(&self, plan: &Value) -> Option<Arc<Closure>> {
+        self.recursions.get(&Key::of(plan)).cloned()
     }
 
     /// For a node of `owner`, in which the first slots have these names.
@@ -40,7 +72,7 @@ impl Sites {
             Form::With(.., then) => (then.id, node.span, 0),
             _ => (owner, node.span, 1),
         };
-        let entry = self.0.entry(key);
+        let entry = self.all.entry(key);
         let number = entry.index();
         let named = |slot| match &node.form {
             Form::With(.., then) => then.captured.iter().find(|(own, _)| *own == slot)?.1,
@@ -59,7 +91,7 @@ impl Sites {
     /// For "throw `source`, then go on". It holds what `then` has captured, and last the source.
     pub fn entry(&mut self, source: &Value, then: &Routine, span: Span) -> usize {
         // One whose dice are thrown already may well be followed where the others cannot.
-        let entry = self.0.entry((then.id, Span::default(), 2 + u8::from(source.has_dice())));
+        let entry = self.all.entry((then.id, Span::default(), 2 + u8::from(source.has_dice())));
         let number = entry.index();
         entry.or_insert_with(|| {
             let thrown = Box::new(Node { form: Form::Local(then.frame), span });
@@ -73,6 +105,11 @@ impl Sites {
 }
 
 impl Site {
+    /// Whether its last slot holds what it throws first.
+    pub fn holds_its_dice(&self) -> bool {
+        self.thrown.is_some()
+    }
+
     /// What the code as written makes of it.
     pub fn run(&self, held: Vec<Value>, cx: &mut Context) -> Result<Value> {
         let mut frame = vec![Value::Nothing; self.frame];

@@ -3,6 +3,7 @@
 use super::symbol::{Form, Sort, Symbol, Waiter};
 use super::tape::{Tape, unusual};
 use crate::diagnostic::{Result, Span};
+use crate::eval::code::Throwing;
 use crate::model::{Name, Native, Op, Question, Record, Value, values::ops};
 use crate::syntax::ast::Comparison;
 
@@ -62,7 +63,7 @@ impl Tape<'_> {
     fn by_fields(&mut self, op: Op, a: &Symbol, b: &Symbol, span: Span) -> Result<Option<Symbol>> {
         let Some((own, other)) = like(a).zip(like(b)) else { return Ok(None) };
         let places: Option<Vec<_>> = other.names().map(|name| own.names().position(|its| its == name)).collect();
-        let totalled = self.prepared(a.clone(), crate::eval::code::Throwing::Plain, span)?;
+        let totalled = self.prepared(a.clone(), Throwing::Plain, span)?;
         let (Some(places), Some((_, mut parts)), Some((_, more))) = (places, totalled.opened(), b.opened()) else {
             return Ok(None);
         };
@@ -85,6 +86,10 @@ impl Tape<'_> {
         let result = match (native.name, &args[..]) {
             _ if args.iter().all(|arg| arg.known().is_some()) => None,
             ("as truth", [test @ Symbol::Slot(_, Sort::Truth)]) => Some(test.clone()),
+            ("as truth", [rule]) if rule.is_rule() => {
+                let check = Symbol::Known(Value::Function(native.awaiting(span)));
+                Some(Form::Waits(Waiter::Function(Some(Throwing::Truth)), span).of(vec![check, rule.clone()]))
+            }
             ("not", [test @ Symbol::Slot(_, Sort::Truth)]) => {
                 Some(self.operate(Op::Compare(Comparison::Equal), test, &ZERO, Sort::Truth)?)
             }

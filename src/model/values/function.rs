@@ -167,6 +167,29 @@ impl Closure {
         });
     }
 
+    /// What it does first, and the operation that looks through to where that ends, if that holds no dice of its own.
+    pub fn looked_through(&self) -> Option<(&Self, &Arc<Self>)> {
+        let (Body::Through, [Value::Function(first), Value::Function(step)]) = (&self.body, &self.captured[..]) else {
+            return None;
+        };
+        (!step.captured.iter().any(Value::has_dice)).then_some((first, step))
+    }
+
+    /// The operation that it is, if it waits for an argument.
+    pub fn waiting(&self) -> Option<&'static Native> {
+        if let Body::Waiting(native, ..) = self.body { Some(native) } else { None }
+    }
+
+    /// Whether it is an operation that changes nothing the second time.
+    pub fn once_is_enough(&self) -> bool {
+        self.waiting().is_some_and(|native| native.once_is_enough)
+    }
+
+    /// Applies a waiting operation to whatever a rule ends in.
+    pub fn on_ending(self: &Arc<Self>, rule: Value, cx: &mut Context) -> Result<Value> {
+        through(rule, self, Span::default(), cx)
+    }
+
     /// As [`Code::is_chain`].
     pub fn is_chain(&self) -> bool {
         matches!(&self.body, Body::Script(code) if code.is_chain())
@@ -239,13 +262,9 @@ impl Closure {
 /// Applies `step` to the unthrown value that `value` ends in, after any rolls that choose it. This is how a pool stays a pool.
 fn through(value: Value, step: &Arc<Closure>, span: Span, cx: &mut Context) -> Result<Value> {
     let Some((roll, source, then)) = value.as_bind() else { return step.call(&[value], span, cx) };
-    let step = Value::Function(step.clone());
+    let (once_is_enough, step) = (step.once_is_enough(), Value::Function(step.clone()));
     // Doing it twice over would keep a rule that comes back to itself from looking the same.
-    let repeats = |closure: &Closure| matches!(closure.body, Body::Waiting(native, ..) if native.once_is_enough);
-    if matches!(then.body, Body::Through)
-        && then.captured[1] == step
-        && matches!(&step, Value::Function(step) if repeats(step))
-    {
+    if matches!(then.body, Body::Through) && then.captured[1] == step && once_is_enough {
         return Ok(value);
     }
     let then = Closure::build(
@@ -321,6 +340,11 @@ impl Native {
         run: fn(Call, &mut Context) -> Result<Value>,
     ) -> Self {
         Self { name, takes, run, once_is_enough: false }
+    }
+
+    /// As a function of its one argument.
+    pub fn awaiting(&'static self, span: Span) -> Arc<Closure> {
+        Arc::new(self.waiting([Value::Nothing].into_iter().collect(), 0, span))
     }
 
     fn waiting(&'static self, args: Args, place: usize, span: Span) -> Closure {

@@ -111,19 +111,22 @@ impl Order {
     /// they would take. Cycles are left out of both.
     pub fn size_of_fractions(&self, steps: &mut dyn Steps, bits: &[usize]) -> Result<(usize, usize)> {
         let (mut reached, mut fan, mut products) = (vec![0; self.states], Fan::default(), 0);
+        let mut by_part = Vec::new();
         for &state in self.components().filter_map(<[State]>::first) {
             steps.fan(state, &mut fan)?;
             steps.budget().spend(10 + 2 * fan.targets().len() as u64)?;
-            let changes = fan.targets().windows(2).filter(|pair| pair[0] != pair[1]).count();
-            let own = match fan.parts().next_back() {
-                Some((Step::Throw(odds), _)) if changes > 0 => bits[odds as usize],
-                _ => 0,
-            };
-            let after = reached[state as usize] + own;
-            for &to in fan.targets().iter().filter(|&&to| Fan::inner(to).is_none()) {
-                reached[to as usize] = reached[to as usize].max(after);
+            by_part.clear();
+            by_part.resize(fan.parts().len(), reached[state as usize]);
+            for (place, (step, targets)) in fan.parts().enumerate().rev() {
+                let changes = targets.windows(2).filter(|pair| pair[0] != pair[1]).count();
+                let own = if let (Step::Throw(odds), 1..) = (step, changes) { bits[odds as usize] } else { 0 };
+                let after = by_part[place] + own;
+                for &to in targets {
+                    let before = Fan::inner(to).map_or_else(|| &mut reached[to as usize], |inner| &mut by_part[inner]);
+                    *before = after.max(*before);
+                }
+                products += changes;
             }
-            products += changes;
         }
         Ok((reached.into_iter().max().unwrap_or(0), products))
     }

@@ -13,7 +13,7 @@ use crate::model::{Context, Die, Kind, Op, Pool, Value};
 use crate::prob::chains::chain::{Chain, Ending};
 use crate::prob::chains::forward::{self, LOST, NO_TOTAL, Order, Steps};
 use crate::prob::game::{State, Step};
-use crate::prob::{Budget, Fan, Fans, OrderedMap, OrderedSet, Uncertainty, Weight, Wide, limits};
+use crate::prob::{Budget, Fan, Fans, Lookup, OrderedMap, Uncertainty, Weight, Wide, limits};
 use crate::settings::MethodChoice;
 
 /// Past these, only the edges that cannot be worked out again are kept.
@@ -45,6 +45,9 @@ pub(in crate::engine::enumerate) struct Lister<'e, 'a, W> {
     start: &'e Value,
     /// By the number in [`Step::Throw`]: the weight of each edge, and then of what is lost, if anything is.
     odds: Vec<(Vec<W>, Uncertainty)>,
+    /// What each is out of. Adding the weights up again would double a float's count of roundings at every rule that
+    /// throws another's result.
+    totals: Vec<Wide>,
     /// The same as shares of 1, as far as they have been needed.
     shares: Vec<Vec<Wide>>,
     words: usize,
@@ -59,8 +62,8 @@ impl<'e, 'a, W: Measure> Explored<'e, 'a, W> {
     pub fn new(engine: &'e mut Enumerator<'a, W>, start: &'e Value) -> Result<Self> {
         let mut explorer = Explorer::new(start, Manner::Chain(engine.live_rolls), engine.cx)?;
         explorer.spare(LOST as usize + 1);
-        let (odds, shares, words, ends, adds, uncertainty) = Default::default();
-        let lister = Lister { engine, start, odds, shares, words, ends, adds, uncertainty };
+        let (odds, totals, shares, words, ends, adds, uncertainty) = Default::default();
+        let lister = Lister { engine, start, odds, totals, shares, words, ends, adds, uncertainty };
         let mut this = Self {
             explorer,
             lister,
@@ -156,10 +159,13 @@ impl<'e, 'a, W: Measure> Explored<'e, 'a, W> {
         let (mut chain, mut fan, adds) = (Chain::<W>::default(), Fan::default(), self.lister.adds);
         // Where nothing is added, a state is the node of its own number.
         let states = 0..if adds { 1 } else { self.explorer.len() as State };
-        let (plain, mut nodes) = (states.len(), OrderedSet::<(State, i64)>::default());
-        let at = |node: usize, nodes: &OrderedSet<_>| {
-            node.checked_sub(plain).map_or((node as State, NO_TOTAL), |place| nodes[place])
+        let (plain, mut nodes, mut numbers) = (states.len(), Vec::<(State, i64)>::new(), Lookup::default());
+        let new_node = |at, nodes: &mut Vec<_>| {
+            nodes.push(at);
+            (plain + nodes.len() - 1) as u32
         };
+        let at =
+            |node: usize, nodes: &[_]| node.checked_sub(plain).map_or((node as State, NO_TOTAL), |place| nodes[place]);
         let (mut node, mut parts, mut row) = (0, Vec::new(), Vec::new());
         while node < plain + nodes.len() {
             let (state, mut total) = at(node, &nodes);
@@ -183,13 +189,13 @@ impl<'e, 'a, W: Measure> Explored<'e, 'a, W> {
                 let onward = |&to: &State| match Fan::inner(to) {
                     Some(inner) => parts[inner],
                     None if (to as usize) < plain && total == NO_TOTAL => to,
-                    None => (plain + nodes.insert_full((to, total)).0) as u32,
+                    None => *numbers.entry((to, total)).or_insert_with(|| new_node((to, total), &mut nodes)),
                 };
                 row.clear();
                 row.extend(targets.iter().map(onward));
                 // No state has such a number, so an inner part is never expanded.
-                let inner = || plain + nodes.insert_full((State::MAX, nodes.len() as i64)).0;
-                parts.push((place + 1 < fan.parts().len()).then(inner).unwrap_or(node) as u32);
+                let is_inner = place + 1 < fan.parts().len();
+                parts.push(if is_inner { new_node((State::MAX, 0), &mut nodes) } else { node as u32 });
                 chain.set_row(parts[place], &row, weights, Some(roll))?;
             }
             limits::states(nodes.len())?;
@@ -243,10 +249,9 @@ impl<W: Measure> Steps for Explored<'_, '_, W> {
 
 impl<W: Measure> Lister<'_, '_, W> {
     fn fill_shares(&mut self) -> Result<()> {
-        for (weights, _) in &self.odds[self.shares.len()..] {
+        for ((weights, _), total) in self.odds.iter().zip(&self.totals).skip(self.shares.len()) {
             self.engine.cx.budget.spend(50 + 20 * weights.len() as u64)?;
-            let total = W::sum(weights).rough();
-            self.shares.push(weights.iter().map(|weight| weight.rough().over(&total)).collect());
+            self.shares.push(weights.iter().map(|weight| weight.rough().over(total)).collect());
         }
         Ok(())
     }
@@ -259,6 +264,7 @@ impl<W: Measure> Lister<'_, '_, W> {
         let mut weights = thrown.weights;
         weights.extend(lost);
         self.odds.push((weights, thrown.uncertainty));
+        self.totals.push(thrown.total.rough());
         Ok(Branch { step: Step::Throw(self.odds.len() as u32 - 1), outcomes: thrown.outcomes })
     }
 
@@ -297,7 +303,7 @@ impl<W: Measure> Purpose for Lister<'_, '_, W> {
     }
 
     fn open(&mut self, state: State, value: &Value, rest: &Rest) -> Result<Opening> {
-        let Some((roll, _, then)) = value.as_bind() else {
+        let Some((roll, source, then)) = value.as_bind() else {
             if let Some((amount, part)) = self.running_total(value)
                 && let Some(step) = self.addition(&Value::Int(amount), rest)?
             {
@@ -310,7 +316,7 @@ impl<W: Measure> Purpose for Lister<'_, '_, W> {
         if let Some(branch) = self.plain_throw(value).map_err(|fault| roll.blame(fault))? {
             return Ok(Opening::Bind(branch, roll.clone()));
         }
-        let thrown = loop {
+        let mut thrown = loop {
             let version = self.cx().views_version;
             match self.engine.onward(value) {
                 // If the hand came from this very throw, there is no need to start everything over.
@@ -318,6 +324,12 @@ impl<W: Measure> Purpose for Lister<'_, '_, W> {
                 other => break other.map_err(|fault| roll.blame(fault))?,
             }
         };
+        // The throws in which a `given` fails are left out.
+        if matches!(source.kind(), Some(Kind::Given(_))) {
+            let lost = thrown.lost_weight();
+            thrown.total = W::sum(thrown.weights.iter().chain(&lost));
+            thrown.uncertainty.lost = lost.map_or(0.0, |lost| lost.share(&thrown.total));
+        }
         self.listed(thrown).map(Opening::Onward)
     }
 

@@ -49,10 +49,22 @@ pub(in crate::eval) struct Turns<'a> {
 }
 
 impl Turns<'_> {
-    fn parts(&self) -> (&[Value], &Closure, &Value) {
+    /// The items, the step and `until`.
+    pub fn arguments(&self) -> &[Value; 3] {
         let Value::List(plan) = self.plan else { unreachable!("the plan is a list") };
-        let [Value::List(items), Value::Function(step), until] = &plan.items[..] else { unreachable!("it is checked") };
+        plan.items[..].try_into().expect("a plan has three parts")
+    }
+
+    fn parts(&self) -> (&[Value], &Closure, &Value) {
+        let [Value::List(items), Value::Function(step), until] = self.arguments() else {
+            unreachable!("it is checked")
+        };
         (&items.items, step, until)
+    }
+
+    /// Of the `roll` between two steps. None of the author's has a negative number.
+    pub fn site(&self) -> i64 {
+        -10 - i64::from(self.span.start)
     }
 
     fn waiting(&self, source: Value, phase: Phase, state: Value) -> Value {
@@ -77,7 +89,12 @@ impl Turns<'_> {
         let (items, step, _) = self.parts();
         cx.budget.spend(100)?;
         let next = step.call(&[state.clone(), items[self.taken].clone()], self.span, cx)?;
-        Ok(if let Value::Target(_) = next { next.thrown(self.span) } else { next })
+        Ok(self.as_state(next))
+    }
+
+    /// A target that a step gives is thrown.
+    fn as_state(&self, next: Value) -> Value {
+        if let Value::Target(_) = next { next.thrown(self.span) } else { next }
     }
 
     /// Goes on from a mark.
@@ -99,11 +116,11 @@ impl Turns<'_> {
 
     /// Comes to a mark once `next` is rolled. `before` is the state that it was worked out from.
     pub fn once_rolled(&self, next: Value, before: Option<&Value>, cx: &mut Context) -> Result<Value> {
+        let next = self.as_state(next);
         if !next.has_dice() {
             return Ok(self.mark(next));
         }
-        // No `roll` of the author's has a negative number.
-        let source = forms::as_hands(next, -10 - i64::from(self.span.start), self.span, cx)?;
+        let source = forms::as_hands(next, self.site(), self.span, cx)?;
         let told = before.filter(|_| cx.detail == Detail::Strategy).and_then(|it| Some((it, Mark::names(self.plan)?)));
         let Some((before, names)) = told else { return Ok(self.waiting(source, Phase::Stepped, Value::Nothing)) };
         // Advice may speak of the state and the item.

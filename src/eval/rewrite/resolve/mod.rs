@@ -16,8 +16,10 @@ use super::expr::{Dice, Expr, Form, Function, Pool, Var};
 use super::operation::{FAIL, FITS, LEFT_OUT, Operation, TOTAL};
 use super::raise::routine;
 use super::sites::{Sites, slots_read};
+use super::turns::TURNS;
 use crate::diagnostic::Span;
 use crate::eval::code::{self, Loop, Node, Routine, Throwing};
+use crate::eval::forms::TRUTH;
 use crate::model::{Closure, Context, Fingerprint, Name, Value};
 use crate::number::Method;
 use scope::Scope;
@@ -147,6 +149,13 @@ impl<'a> Resolver<'a> {
             }
             code::Form::Binary(op, sides) => (Operation::Binary(*op), self.values(&sides[..], scope)?),
             code::Form::Versus(ties, sides) => (Operation::Versus(*ties), self.values(&sides[..], scope)?),
+            code::Form::Native(native, args) if last && *native == &TRUTH && self.goes_on(&args[0], scope) => {
+                return Some(Expr::new(Form::Truth, [self.node(&args[0], scope, true)?], span));
+            }
+            code::Form::Native(native, args) if last && *native == &TURNS => {
+                let turns = self.sites.recursion(args[0].as_constant()?)?;
+                return Some(Expr::new(Form::Call(turns), self.values(&args[1..], scope)?, span));
+            }
             code::Form::Native(native, args) => (Operation::Native(native), self.values(args, scope)?),
             code::Form::List(items) => (Operation::List, self.values(items, scope)?),
             code::Form::Record(fields) => {

@@ -6,6 +6,7 @@ use super::Resolver;
 use super::scope::Scope;
 use crate::diagnostic::Span;
 use crate::eval::code::{self, Node, Routine};
+use crate::eval::forms::TRUTH;
 use crate::eval::rewrite::expr::{Expr, Form};
 use crate::eval::rewrite::operation::Operation;
 use crate::model::{Closure, Fingerprint, Op, Value};
@@ -44,6 +45,7 @@ impl Resolver<'_> {
                 sides.iter().any(|side| self.goes_on(side, scope))
             }
             code::Form::Match(_, arms) => arms.iter().any(|(_, arm)| self.goes_on(arm, scope)),
+            code::Form::Native(native, args) => *native == &TRUTH && self.goes_on(&args[0], scope),
             code::Form::With(.., then) => self.goes_on(&then.body, scope),
             code::Form::Let(binding) => self.goes_on(&binding.rest, scope),
             _ => false,
@@ -52,6 +54,20 @@ impl Resolver<'_> {
 
     /// Whether the body of a function leads to the routine `wanted`, by itself or through those that it calls.
     pub(super) fn reaches(&mut self, function: &Routine, wanted: Fingerprint) -> bool {
+        self.leads_to(function, |node, callee| {
+            callee == Some(wanted) || matches!(&node.form, code::Form::With(.., then) if then.id == wanted)
+        })
+    }
+
+    /// Likewise for a call of `in_turn`.
+    pub fn takes_turns(&mut self, function: &Routine) -> bool {
+        self.leads_to(function, |node, _| {
+            matches!(&node.form, code::Form::Global(name) if name.builtin.is_some_and(|entry| entry.name == "in_turn"))
+        })
+    }
+
+    /// `is_wanted` is given each node, and the code that it calls.
+    fn leads_to(&mut self, function: &Routine, is_wanted: impl Fn(&Node, Option<Fingerprint>) -> bool) -> bool {
         let (mut seen, mut waiting, mut called) = (OrderedSet::default(), Vec::new(), None::<Arc<Closure>>);
         loop {
             let routine = called.as_ref().map_or(Some(function), |called| Some(called.routine()?.0));
@@ -60,16 +76,13 @@ impl Resolver<'_> {
                 let callee = match &node.form {
                     // A rule too large to search is taken to come back.
                     _ if self.cx.budget.spend(10).is_err() => return true,
-                    code::Form::With(.., then) if then.id == wanted => return true,
-                    code::Form::Call(call) => self.callee(call, &Scope::new(wanted, 0)),
+                    code::Form::Call(call) => self.callee(call, &Scope::new(function.id, 0)),
                     _ => None,
                 };
-                if let Some(id) = callee.as_ref().map(|callee| callee.code()) {
-                    if id == wanted {
-                        return true;
-                    }
-                    waiting.extend(callee.filter(|_| seen.insert(id)));
+                if is_wanted(node, callee.as_ref().map(|callee| callee.code())) {
+                    return true;
                 }
+                waiting.extend(callee.filter(|callee| seen.insert(callee.code())));
                 node.parts(&mut |part| next.push(part));
             }
             called = waiting.pop();

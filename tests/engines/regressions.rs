@@ -123,6 +123,22 @@ fn a_large_throw_is_not_called_endless() {
 }
 
 #[test]
+fn rules_that_throw_each_others_results_keep_their_precision() {
+    let script = "after(t) = if t == 0 then 0 else { roll at = after(t - 1); roll r = d2; min(at + r, 1000) }
+        mean(after(200))";
+    assert_bounds(&number(script, using(MethodChoice::Float)), &fraction(300, 1), script);
+}
+
+#[test]
+fn a_pool_that_a_long_rule_ends_in_is_read_without_following_every_way_to_it() {
+    // It ends in a fresh 2d2, whose total times its ones is 4, 3, 3 or 0.
+    let script =
+        "go(a, b) = if a <= 0 or b <= 0 then 2d2 else { roll x = 2d3; go(a - count(x, 1) - 1, b - count(x, 2)) }
+        mean({ roll r = go(30, 30); sum(r) * count(r, 1) })";
+    assert_eq!(number(script, using(MethodChoice::Exact)).fraction(), Some("5/2".into()));
+}
+
+#[test]
 fn a_sample_carries_the_error_of_its_outcomes() {
     let found = number("mean(max(d2, mean(sample(d1000, 100))))", using(MethodChoice::Sample));
     assert!(found.error().unwrap() > 40.0, "{found:?}");

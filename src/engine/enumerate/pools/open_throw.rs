@@ -21,7 +21,7 @@ use crate::model::{
 use crate::prob::{Dist, OrderedMap, OrderedSet, Uncertainty, limits};
 
 const MOST_READINGS: usize = 64;
-/// Paths for the other dice after the first, all of which might have merged.
+/// Paths for the other dice after the first, or round a loop, all of which might have merged.
 const MOST_BRANCHES: usize = 2000;
 /// About the work for each hand when they are listed.
 const LISTING: f64 = 1500.0;
@@ -52,6 +52,7 @@ struct OpenThrow<W> {
     ends: Vec<(W, Ends<W>)>,
     sweeps: OrderedSet<Fingerprint>,
     sweep_work: u64,
+    looping_paths: usize,
     uncertainty: Uncertainty,
 }
 
@@ -114,9 +115,19 @@ impl<W: Measure> Enumerator<'_, W> {
         if mark == 0 || self.cx.whole_hands || self.cx.closed_rolls.contains(&roll.span) {
             return Ok(None);
         }
-        let (readings, answers, outcomes, ends, sweeps, uncertainty) = Default::default();
-        let mut throw =
-            OpenThrow { id: meta.id, mark, readings, answers, outcomes, ends, sweeps, sweep_work: 0, uncertainty };
+        let (readings, answers, outcomes, ends, sweeps, sweep_work, looping_paths, uncertainty) = Default::default();
+        let mut throw = OpenThrow {
+            id: meta.id,
+            mark,
+            readings,
+            answers,
+            outcomes,
+            ends,
+            sweeps,
+            sweep_work,
+            looping_paths,
+            uncertainty,
+        };
         let ends = match self.walk(start, &mut throw, &[], 1) {
             Err(Stop::Fault(fault)) => return Err(fault),
             Ok(()) => self.gathered(throw)?,
@@ -138,11 +149,13 @@ impl<W: Measure> Enumerator<'_, W> {
         self.cx.budget.spend(250 + 30 * throw.answers.len() as u64)?;
         self.cx.wanted = None;
         let known = Known::new(Origin::Open { throw: throw.id, mark: throw.mark }, throw.answers.clone());
-        let (mark, outcomes) = (throw.mark, throw.outcomes.iter());
-        let mut replay = Replay { engine: self, known, mark, outcomes, sources: Vec::new(), hands: 1.0, steps: 0 };
+        let (mark, outcomes, (sources, followed)) = (throw.mark, throw.outcomes.iter(), Default::default());
+        let mut replay = Replay { engine: self, known, mark, outcomes, sources, hands: 1.0, steps: 0, followed };
         let result = replay.run(start);
+        throw.looping_paths += usize::from(replay.has_looped());
         let Replay { sources, hands, .. } = replay;
         match result {
+            Ok(_) if throw.looping_paths > MOST_BRANCHES => Err(Stop::Close),
             Ok(None) => Ok(()),
             Ok(Some(end)) => Ok(self.arrive(end, throw, groups)?),
             Err(Stop::Branch(dice)) => self.branch_on_dice(start, throw, groups, branches, &dice),

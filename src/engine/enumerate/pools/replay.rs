@@ -8,7 +8,7 @@ use crate::diagnostic::Fault;
 use crate::engine::chances::Measure;
 use crate::engine::enumerate::{Enumerator, Shared};
 use crate::model::{
-    Closure, Deferred, Hand, Kind, Known, Origin, Part, Pool, Question, Record, Roll, Selection, Value,
+    Closure, Deferred, Fingerprint, Hand, Kind, Known, Origin, Part, Pool, Question, Record, Roll, Selection, Value,
 };
 
 /// A selection has a bit for each.
@@ -45,6 +45,8 @@ pub(in crate::engine::enumerate) struct Replay<'a, 'b, W> {
     /// How many hands the pools so far can show together, at most.
     pub hands: f64,
     pub steps: usize,
+    /// The code that has gone on from each throw of a rule that is followed only for the pool that it ends in.
+    pub followed: Vec<Fingerprint>,
 }
 
 /// Whether a pool has dice that are picked by their faces.
@@ -105,6 +107,11 @@ impl<W: Measure> Replay<'_, '_, W> {
         self.release(value).map(Some)
     }
 
+    /// Whether the path has gone round a rule that comes back to itself, of which there may be very many ways.
+    pub fn has_looped(&self) -> bool {
+        self.followed.iter().enumerate().any(|(place, code)| self.followed[..place].contains(code))
+    }
+
     fn holds_open(&self, value: &Value) -> bool {
         match value {
             Value::Int(_) | Value::Truth(_) => false,
@@ -143,7 +150,10 @@ impl<W: Measure> Replay<'_, '_, W> {
                 let whole = self.engine.cx.views.get(site).is_some_and(|view| view.whole);
                 if matches!(pool.kind(), Some(Kind::Pool(_))) && !whole { self.open(pool) } else { self.branch(value) }
             }
-            Some(Kind::Bind { .. }) if self.holds_open(value) || has_unread(&self.engine.dist(value)?) => {
+            Some(Kind::Bind { then, .. }) if self.holds_open(value) || has_unread(&self.engine.dist(value)?) => {
+                if !self.holds_open(value) {
+                    self.followed.push(then.code());
+                }
                 let next = self.advance(value)?;
                 self.throw(&next)
             }

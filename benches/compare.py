@@ -12,36 +12,34 @@ import subprocess
 import sys
 from pathlib import Path
 
-from measure import CACHE, REPEATS, best, built, heading, milliseconds, release_build, row
+from measure import CACHE, REPEATS, best, built, heading, milliseconds, peer_python, release_build, row
 from workloads import ROLLED_POOLS, WORKLOADS, Workload
 
 HERE = Path(__file__).resolve().parent
-PYTHON = CACHE / "venv" / "bin" / "python"
 RUST = CACHE / "rust-peers" / "target" / "release" / "rust-peers"
 
 
-def install() -> None:
-    if RUST.exists():
-        return
-    subprocess.run([sys.executable, "-m", "venv", CACHE / "venv"], check=True)
-    subprocess.run([PYTHON, "-m", "pip", "-q", "install", "icepool==2.1.3", "dyce==0.7.0", "numpy"], check=True)
-    shutil.copytree(HERE / "rust-peers", CACHE / "rust-peers", dirs_exist_ok=True)
-    subprocess.run(["cargo", "build", "-q", "--release", "--target-dir", "target"], cwd=CACHE / "rust-peers", check=True)
+def install() -> str:
+    """Gives the Python that has the peers."""
+    if not RUST.exists():
+        folder = shutil.copytree(HERE / "rust-peers", CACHE / "rust-peers", dirs_exist_ok=True)
+        subprocess.run(["cargo", "build", "-q", "--release", "--target-dir", "target"], cwd=folder, check=True)
+    return peer_python("PEERS_PYTHON", "venv", "icepool==2.1.3", "dyce==0.7.0", "numpy")
 
 
-def peer(work: Workload) -> tuple[float, float]:
+def peer(work: Workload, python: str) -> tuple[float, float]:
     """The seconds that it took, and its answer."""
-    runner = [str(RUST), work.peer] if work.peer in ("xdy", "eurydice") else [str(PYTHON), "-B", str(HERE / "peers.py")]
+    runner = [str(RUST), work.peer] if work.peer in ("xdy", "eurydice") else [python, "-B", str(HERE / "peers.py")]
     seconds, answer = subprocess.check_output([*runner, work.program, str(work.least)], text=True).split()
     return float(seconds), float(answer)
 
 
 def compare(binary: str, workloads: list[Workload]) -> int:
-    install()
+    python = install()
     engine, short, exact_ratios, whole_ratios = built("engine"), [], [], []
     heading("Workload", "Peer", "Peer, ms", "Engine, ms", "Times faster", "Goal", "Whole process, ms", "Peak MB")
     for work in workloads:
-        theirs, expected = min(peer(work) for _ in range(REPEATS))
+        theirs, expected = min(peer(work, python) for _ in range(REPEATS))
         method = ["sample", "--samples", str(work.samples)] if work.samples else ["exact"]
         script = f"{work.setup}\nP(({work.roll}) >= {work.least})"
         ours = best([binary, "--format", "json", "--method", *method, script])

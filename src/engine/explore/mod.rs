@@ -196,10 +196,10 @@ impl Explorer {
         fan: &mut Fan,
         purpose: &mut dyn Purpose,
     ) -> Result<Option<State>> {
-        let Some((.., then)) = value.as_bind() else { return Ok(None) };
-        // An `in_turn` is taken over only at a mark.
-        let is_mark = Mark::of(value).is_some();
-        if !is_mark && (Phase::first_code(then).is_none() || Phase::of(then).is_some()) {
+        let Some((_, source, then)) = value.as_bind() else { return Ok(None) };
+        // An `in_turn` is taken over only at a mark, and a bare choice has no code of the author's.
+        let (is_mark, is_choice) = (Mark::of(value).is_some(), matches!(source.kind(), Some(Kind::Choice(_))));
+        if !is_mark && (is_choice || Phase::first_code(then).is_none() || Phase::of(then).is_some()) {
             return Ok(None);
         }
         let cx = purpose.cx();

@@ -52,9 +52,12 @@ impl Resolver<'_> {
             let has_room = self.nodes <= MOST_INLINED && !self.open.contains(&routine.id);
             // What the function reads of a pool has to be seen where the pool is thrown.
             let hands_on_a_pool = args.iter().any(|arg| matches!(arg.form, Form::Var(var) if var.pool == Pool::Surely));
+            // A library's own helpers read profiles, which is done once as a call and every time if they are inlined.
+            let is_remembered =
+                !hands_on_a_pool && matches!(&call.callee.form, code::Form::Global(name) if name.bundled);
             if last && !(hands_on_a_pool && has_room) {
                 return Some(Expr::new(Form::Call(function.clone()), args, span));
-            } else if has_room && (last || !self.reaches(routine, routine.id)) {
+            } else if has_room && !is_remembered && (last || !self.reaches(routine, routine.id)) {
                 return self.inlined(routine, captured, args, last);
             }
         }

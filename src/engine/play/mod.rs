@@ -3,6 +3,7 @@
 mod builder;
 mod decisions;
 mod habit;
+mod opening;
 pub(super) mod order;
 mod parts;
 mod reroll_steps;

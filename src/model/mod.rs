@@ -20,6 +20,7 @@ pub(crate) use games::judge::{Judge, Layout, Scene};
 pub(crate) use games::tactic::{Limit, Places, Style, Tactic};
 pub(crate) use games::turn::{Mark, Moment, Phase};
 pub(crate) use live_rolls::LiveRolls;
+pub(crate) use pools::deck::Deck;
 pub(crate) use pools::deferred::{Deferred, ReadingSum};
 pub(crate) use pools::hand::Hand;
 pub(crate) use pools::part::{Known, Origin, Outline, Part, View};

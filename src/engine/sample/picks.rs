@@ -6,7 +6,7 @@ use super::thrower::Thrower;
 use super::thrown_pool::{ThrownPool, counts};
 use crate::answer::Fate;
 use crate::diagnostic::Result;
-use crate::model::{Hand, Pick, Value, values::faces};
+use crate::model::{Deck, Hand, Pick, Value, values::faces};
 use crate::sorting::Sorting;
 
 impl Thrower {
@@ -36,15 +36,15 @@ impl Thrower {
     }
 
     /// In the order drawn.
-    pub(super) fn deal(&mut self, cards: &[Value], count: u32) -> Result<Vec<Value>> {
-        self.cx.budget.spend(50 * cards.len() as u64)?;
-        let mut deck: Vec<&Value> = cards.iter().collect();
+    pub(super) fn deal(&mut self, cards: &Deck, count: u32) -> Result<Vec<Value>> {
+        self.cx.budget.spend(50 * cards.size())?;
+        let mut deck: Vec<&Value> = cards.cards().collect();
         Ok((0..count).map(|_| deck.swap_remove(self.rng.random_range(0..deck.len() as u32) as usize).clone()).collect())
     }
 
     /// A list of hands from one deck.
-    pub(super) fn deal_hands(&mut self, cards: &[Value], counts: &[u32]) -> Result<Value> {
-        let (mut dealt, faces) = (self.deal(cards, counts.iter().sum())?.into_iter(), faces::all_of(cards.iter()));
+    pub(super) fn deal_hands(&mut self, cards: &Deck, counts: &[u32]) -> Result<Value> {
+        let (mut dealt, faces) = (self.deal(cards, counts.iter().sum())?.into_iter(), faces::all_of(cards.kinds()));
         let hand = |(number, &count): (usize, &u32)| {
             let hand: Vec<Value> = dealt.by_ref().take(count as usize).collect();
             if let Some(log) = &mut self.log {

@@ -86,7 +86,7 @@ impl Thrower {
             Pool::Join(parts) => parts.iter().try_for_each(|part| self.fill(part, thrown_pool, lists))?,
             Pool::Deal { cards, count } => {
                 thrown_pool.extend(self.deal(cards, *count)?.into_iter().map(|card| (card, Fate::Kept)));
-                lists.extend([Value::list(cards.clone()), Value::list(Vec::new())]);
+                lists.extend([cards.value(), Value::list(Vec::new())]);
             }
             Pool::SomeRerolled { .. } | Pool::ThenExploded { .. } => self.fill_limited(pool, thrown_pool, lists)?,
             Pool::Picked { pick, pools } => self.fill_picked(pick, pools, thrown_pool, lists)?,

@@ -70,8 +70,13 @@ fn from_list(deck: &[Value], taken: &Value, cx: &mut Context) -> Result<Value> {
     };
     let mut wanted = OrderedMap::<Value, usize>::default();
     cards.iter().for_each(|card| *wanted.entry(as_dealt(card)).or_default() += 1);
-    let mut left = held.clone();
-    left.retain(|card| wanted.get_mut(&as_dealt(card)).filter(|count| **count > 0).map(|count| *count -= 1).is_none());
+    let (mut left, mut missing) = (Vec::with_capacity(held.len()), cards.len());
+    for card in &held {
+        match (missing > 0).then(|| wanted.get_mut(&as_dealt(card))).flatten() {
+            Some(count @ 1..) => (*count, missing) = (*count - 1, missing - 1),
+            _ => left.push(card.clone()),
+        }
+    }
     match wanted.iter().find(|(_, count)| **count > 0) {
         Some((card, _)) => Err(lacking(&card.labelled(), held.iter().any(|own| as_dealt(own) == *card))),
         None => Ok(Value::list(left)),

@@ -5,7 +5,7 @@ use super::readers::pools;
 use crate::diagnostic::{Fault, Result};
 use crate::model::Takes::{Any, Ending, Outcome};
 use crate::model::{
-    Call, Context, Fingerprint, Hand, Kind, MOST_ITEMS, Native, Pick, Pool, Record, Roll, Tag, Value, dice_count,
+    Call, Context, Deck, Fingerprint, Hand, Kind, MOST_ITEMS, Native, Pick, Pool, Record, Roll, Tag, Value, dice_count,
     values::faces,
 };
 
@@ -77,9 +77,9 @@ fn deal(call: Call, cx: &mut Context) -> Result<Value> {
     let counts: Vec<u32> =
         if several { sizes.parts().map(dice_count).collect::<Result<_>>()? } else { vec![dice_count(&sizes)?] };
     let wanted: u64 = counts.iter().map(|&count| u64::from(count)).sum();
-    if wanted > cards.len() as u64 {
+    if wanted > cards.size() {
         let deck = if matches!(call.args[0], Value::Record(_)) { "deck" } else { "list" };
-        return Err(Fault::new(format!("{wanted} items cannot be dealt from a {deck} of {}", cards.len())));
+        return Err(Fault::new(format!("{wanted} items cannot be dealt from a {deck} of {}", cards.size())));
     } else if counts.len() > MOST_HANDS {
         return Err(Fault::because(crate::diagnostic::Cause::Limit, "this deal passes the limit of 50 hands")
             .help("deal only the hands that are read: the others change no chance"));
@@ -93,28 +93,28 @@ fn deal(call: Call, cx: &mut Context) -> Result<Value> {
     Ok(Call { native: &AS_DEALT, args: &[hands], ..call }.once_thrown(0))
 }
 
-fn cards(call: Call, cx: &mut Context) -> Result<Vec<Value>> {
+fn cards(call: Call, cx: &mut Context) -> Result<Deck> {
     let deck = call.args[0].clone().totalled(cx)?;
     if let Value::Record(counts) = &deck {
-        let mut cards = Vec::new();
+        let (mut stacks, mut room) = (Vec::new(), MOST_ITEMS as u64);
         for (rank, (name, count)) in (call.span.start..).zip(&counts.fields) {
-            let count = count.natural(&format!("the number of `{name}` in a deck"))?;
-            if count > (MOST_ITEMS - cards.len()) as u64 {
-                return Err(Value::too_long().help("give the deck fewer cards"));
-            }
-            cx.budget.spend(100 + 100 * count)?;
-            cards.extend(std::iter::repeat_n(Value::text(name.as_str(), rank), count as usize));
+            // The words are put together only for a mistake.
+            let count = count.natural("").or_else(|_| count.natural(&format!("the number of `{name}` in a deck")))?;
+            room = room.checked_sub(count).ok_or_else(|| Value::too_long().help("give the deck fewer cards"))?;
+            cx.budget.spend(200)?;
+            stacks.push((Value::text(name.as_str(), rank), count as u32));
         }
-        return Ok(cards);
+        return Ok(Deck::new(stacks));
     }
-    let cards = deck.items("what is dealt from")?;
-    cx.budget.spend(100 * cards.len() as u64)?;
+    let listed = deck.items("what is dealt from")?;
+    let deck = Deck::of(listed);
+    cx.budget.spend((10 * listed.len() + 90 * deck.stacks().len()) as u64)?;
     // A row of a sheet is never added up whole, so its dice can wait until their field is read.
     let is_row = |card: &Value| matches!(card, Value::Record(card) if card.origin.is_some());
-    if cards.iter().any(|card| (card.has_dice() && !is_row(card)) || matches!(card, Value::Target(_))) {
+    if deck.kinds().any(|card| (card.has_dice() && !is_row(card)) || matches!(card, Value::Target(_))) {
         return Err(Fault::new("what is dealt must be plain values, not dice or targets")
             .help("deal their places instead: { roll i = deal(1..len(bag), 2); bag[i[1]] + bag[i[2]] }"));
     }
-    let names = Record::padding(cards.iter()).unwrap_or_default();
-    Ok(cards.iter().map(|card| if names.is_empty() { card.clone() } else { Record::padded(card, &names) }).collect())
+    let Some(names) = Record::padding(deck.kinds()) else { return Ok(deck) };
+    Ok(Deck::new(deck.stacks().iter().map(|(card, copies)| (Record::padded(card, &names), *copies))))
 }

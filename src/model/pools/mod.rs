@@ -1,5 +1,6 @@
 //! Pools of dice, and what is known and asked of one that has been rolled.
 
+pub(super) mod deck;
 pub(super) mod deferred;
 pub(super) mod hand;
 pub(super) mod part;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::{Cause, Fault, Result, Span};
-use crate::model::{Context, Die, Hand, Kind, Meta, Pick, Roll, Tag, Value};
+use crate::model::{Context, Deck, Die, Hand, Kind, Meta, Pick, Roll, Tag, Value};
 
 const MOST_DICE: u64 = 1_000_000_000;
 
@@ -24,7 +24,7 @@ pub(crate) enum Pool {
     /// Pools, thrown together.
     Join(Vec<Value>),
     Deal {
-        cards: Vec<Value>,
+        cards: Deck,
         count: u32,
     },
     /// At most `up_to` of the dice that show `faces` are thrown again, each at most `times` times if there is a limit.
@@ -54,7 +54,7 @@ pub(crate) enum Pool {
     },
     /// Hands from one deck. It stands only in a [`Kind::Hands`], whose outcomes are then lists.
     Deals {
-        cards: Vec<Value>,
+        cards: Deck,
         counts: Vec<u32>,
     },
 }
@@ -153,15 +153,15 @@ impl Pool {
                 Meta::of(Tag::Exploding, times).with(die).with(count).with_all(faces)
             }
             Self::Join(parts) => Meta::of(Tag::Join, ()).with_all(parts),
-            Self::Deal { cards, count } => Meta::of(Tag::Deal, count).with_all(cards),
+            Self::Deal { cards, count } => cards.meta(Meta::of(Tag::Deal, count)),
             Self::SomeRerolled { pool, faces, times, up_to, order: _ } => {
                 Meta::of(Tag::SomeRerolled, (times, up_to)).with(pool).with(faces)
             }
             Self::ThenExploded { pool, faces, times } => Meta::of(Tag::ThenExploded, times).with(pool).with_all(faces),
             Self::Kept { pool, keep } => Meta::of(Tag::Kept, keep).with(pool),
             Self::Picked { pick, pools } => pick.meta().with_all(pools),
-            Self::Deals { cards, counts } => Meta::of(Tag::Deals, ())
-                .with_all(cards)
+            Self::Deals { cards, counts } => cards
+                .meta(Meta::of(Tag::Deals, ()))
                 .with_ids(counts.iter().map(|count| Value::Int((*count).into()).id())),
         }
     }

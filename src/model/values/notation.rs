@@ -323,10 +323,8 @@ impl Page {
             Pool::Picked { pick, pools } => {
                 self.around(&format!("{}(", pick.name()), pools.iter().chain(pick.faces()), ")")
             }
-            Pool::Deals { cards, counts } => {
-                self.around("deal(", [&Value::list(cards.clone())], &format!(", {counts:?})"))
-            }
-            Pool::Deal { cards, count } => self.around("deal(", [&Value::list(cards.clone())], &format!(", {count})")),
+            Pool::Deals { cards, counts } => self.around("deal(", [&cards.value()], &format!(", {counts:?})")),
+            Pool::Deal { cards, count } => self.around("deal(", [&cards.value()], &format!(", {count})")),
             Pool::SomeRerolled { pool, faces, times, up_to, .. } => {
                 let name = if times.is_some() { "reroll(" } else { "without(" };
                 let times = times.filter(|times| *times > 1).map_or(String::new(), |times| format!(", times: {times}"));

@@ -113,10 +113,10 @@ pub(super) fn pool<'a>(pool: &'a Pool, name: &dyn Fn(&Value) -> String) -> (Stri
         }
         Pool::Deals { cards, counts } => {
             let hands = counted(counts.len(), "hand", "hands");
-            (format!("{hands} from one deck of {} items, drawn without putting any back", cards.len()), vec![])
+            (format!("{hands} from one deck of {} items, drawn without putting any back", cards.size()), vec![])
         }
         Pool::Deal { cards, count } => {
-            (format!("{count} of {} items, drawn without putting any back", cards.len()), vec![])
+            (format!("{count} of {} items, drawn without putting any back", cards.size()), vec![])
         }
         Pool::SomeRerolled { pool, faces, up_to: u64::MAX, .. } => {
             (format!("the dice that show {faces} are thrown again"), vec![pool])

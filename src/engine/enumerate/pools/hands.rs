@@ -9,8 +9,8 @@ use crate::diagnostic::{Cause, Result, Span};
 use crate::engine::chances::{Measure, Outcomes};
 use crate::engine::enumerate::Enumerator;
 use crate::model::{
-    Die, Fingerprint, Hand, Key, Kind, Known, Origin, Outline, Part, Pick, Pool, Question, Reading, Record, Selection,
-    Value, values::faces,
+    Deck, Die, Fingerprint, Hand, Key, Kind, Known, Origin, Outline, Part, Pick, Pool, Question, Reading, Record,
+    Selection, Value, values::faces,
 };
 use crate::prob::{Dist, Uncertainty, limits};
 
@@ -19,8 +19,13 @@ impl<W: Measure> Enumerator<'_, W> {
         if matches!(pool, Value::Hand(_)) {
             return Ok(Dist::certain(pool.clone()));
         }
-        if matches!(pool.kind(), Some(Kind::Die(_) | Kind::Rerolled { .. })) {
-            let die = self.faces(pool)?;
+        // One die or card has no more hands than any question of it has answers.
+        let single = match pool.kind() {
+            Some(Kind::Die(_) | Kind::Rerolled { .. }) => Some(self.faces(pool)?),
+            Some(Kind::Pool(Pool::Deal { cards, count: 1 })) => Some(self.card(cards)?),
+            _ => None,
+        };
+        if let Some(die) = single {
             let faces = Value::list(die.outcomes.iter().rev().cloned().collect());
             self.cx.budget.spend(300 * die.len() as u64)?;
             return die.map(|face| Ok(Hand::whole(vec![face.clone()], faces.clone())));
@@ -91,12 +96,12 @@ impl<W: Measure> Enumerator<'_, W> {
         swept(&[(0, pool.clone())], &[], &[reading], self.cx)?.map(|answers| Ok(answers[0].clone()))
     }
 
-    fn whole_deals(&mut self, cards: &[Value], counts: &[u32]) -> Result<Outcomes<W>> {
+    fn whole_deals(&mut self, cards: &Deck, counts: &[u32]) -> Result<Outcomes<W>> {
         let sources = dealt(cards, counts, 0);
         let every = |hand: u32| Reading::One(Selection::Thrown(hand), Question::Dice);
         let hands = self.joint(&sources, &(0..counts.len() as u32).map(every).collect::<Vec<_>>())?;
         self.cx.budget.spend(400 * (hands.len() * counts.len()) as u64)?;
-        let faces = faces::all_of(cards.iter());
+        let faces = faces::all_of(cards.kinds());
         hands.map(|hands| Ok(Value::list(hands.iter().map(|dice| hand_of(dice, &faces)).collect())))
     }
 
@@ -148,7 +153,7 @@ impl<W: Measure> Enumerator<'_, W> {
             Some(Kind::Pool(Pool::Dice { die, count })) => (die, count.to_i64().map(|count| count as u64)),
             Some(Kind::Pool(Pool::Exploding { die, .. })) => (die, None),
             Some(Kind::Pool(Pool::Deal { cards, count })) => {
-                all.extend_from_slice(cards);
+                all.extend(cards.kinds().cloned());
                 return Ok(Some(Some((*count).into())));
             }
             Some(Kind::Pool(Pool::Join(parts))) => {
@@ -172,8 +177,8 @@ impl<W: Measure> Enumerator<'_, W> {
 }
 
 /// Hands from one deck, as pools numbered from `first`.
-pub(in crate::engine::enumerate) fn dealt(cards: &[Value], counts: &[u32], first: u32) -> Vec<Source> {
-    let hand = |&count: &u32| Pool::Deal { cards: cards.to_vec(), count }.value(Span::default());
+pub(in crate::engine::enumerate) fn dealt(cards: &Deck, counts: &[u32], first: u32) -> Vec<Source> {
+    let hand = |&count: &u32| Pool::Deal { cards: cards.clone(), count }.value(Span::default());
     counts.iter().map(|count| Source { pool: hand(count), deck: Some(first) }).collect()
 }
 

@@ -355,11 +355,10 @@ fn cards_left(
         Some((source.deck?, cards))
     };
     let (own, cards) = deck(reading)?;
-    let mut cards = cards.iter().all(|card| matches!(card, Value::Int(_) | Value::Text(_))).then(|| cards.clone())?;
+    let mut cards = cards.kinds().all(|card| matches!(card, Value::Int(_) | Value::Text(_))).then(|| cards.clone())?;
     for (reading, (_, turned)) in earlier.iter().zip(known) {
         deck(reading).filter(|(other, _)| *other == own)?;
-        let place = cards.iter().position(|card| card == turned)?;
-        cards.remove(place);
+        cards = cards.without(turned)?;
     }
     Some(Pool::Deal { cards, count: 1 }.value(Default::default()))
 }

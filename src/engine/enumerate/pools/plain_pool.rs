@@ -8,7 +8,7 @@ use crate::diagnostic::{Cause, Fault, Result};
 use crate::engine::chances::{Measure, Outcomes};
 use crate::engine::enumerate::chains::recursion::CUT;
 use crate::engine::enumerate::{Enumerator, Shared};
-use crate::model::{Kind, Pool, Record, Value, dice_count};
+use crate::model::{Deck, Kind, Pool, Record, Value, dice_count};
 use crate::prob::pools::face_counts::{Group, SweptPool};
 use crate::prob::{Dist, OrderedMap, Uncertainty, limits};
 use crate::sorting::Sorting;
@@ -115,13 +115,7 @@ impl<W: Measure> Enumerator<'_, W> {
             }
             Pool::Join(parts) => self.joined(parts),
             Pool::Deal { cards, count } => {
-                self.cx.budget.spend(100 * cards.len() as u64)?;
-                let deck = Dist::collect(
-                    cards.iter().map(|card| (card.clone(), W::one())),
-                    W::of(cards.len() as u64),
-                    Uncertainty::default(),
-                );
-                Ok(only(PlainPool::new(vec![Dice { faces: Arc::new(deck), count: *count, dealt: true }])))
+                Ok(only(PlainPool::new(vec![Dice { faces: self.card(cards)?, count: *count, dealt: true }])))
             }
             Pool::SomeRerolled { .. } => self.some_rerolled(pool),
             Pool::ThenExploded { pool, faces, times } => self.then_exploded(pool, faces.as_ref(), *times),
@@ -133,6 +127,13 @@ impl<W: Measure> Enumerator<'_, W> {
                 Ok(pools)
             }
         }
+    }
+
+    /// One card, with its copies as its weight.
+    pub(in crate::engine::enumerate) fn card(&mut self, deck: &Deck) -> Result<Shared<W>> {
+        self.cx.budget.spend(100 * deck.stacks().len() as u64)?;
+        let cards = deck.stacks().iter().map(|(card, copies)| (card.clone(), W::of((*copies).into())));
+        Ok(Arc::new(Dist::collect(cards, W::of(deck.size()), Uncertainty::default())))
     }
 
     /// As [`Self::then`], for choices of pools.

@@ -283,7 +283,7 @@ impl<W: Measure> Replay<'_, '_, W> {
                 if Record::padding(faces.items("faces")?.iter()).is_some() { Err(Stop::Close) } else { Ok(joined) }
             }
             Some(Kind::Pool(Pool::Deals { cards, counts })) => {
-                self.engine.cx.budget.spend(30 * (cards.len() * counts.len()) as u64)?;
+                self.engine.cx.budget.spend(30 * (cards.stacks().len() * counts.len()) as u64)?;
                 let hands = dealt(cards, counts, self.sources.len() as u32).into_iter().map(|hand| self.add(hand));
                 hands.collect::<Step<W, _>>().map(Value::list)
             }

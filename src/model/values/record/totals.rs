@@ -6,8 +6,8 @@
 use crate::diagnostic::{Result, Span};
 use crate::model::Takes::{Any, Ending};
 use crate::model::{
-    Call, Context, Die, Fingerprint, Hand, Kind, Layer, Name, Native, Op, Pool, Question, Record, Roll, Tag, Value,
-    values::ops,
+    Call, Context, Deck, Die, Fingerprint, Hand, Kind, Layer, Name, Native, Op, Pool, Question, Record, Roll, Tag,
+    Value, values::ops,
 };
 use crate::sorting::Sorting;
 
@@ -81,7 +81,8 @@ fn gather_faces<'a>(pool: &'a Value, faces: &mut Vec<&'a Value>, cx: &mut Contex
             vec![pool]
         }
         Some(Kind::Pool(Pool::Picked { pools, .. })) => vec![&pools[0]],
-        Some(Kind::Pool(Pool::Join(parts) | Pool::Deal { cards: parts, .. })) => parts.iter().collect(),
+        Some(Kind::Pool(Pool::Join(parts))) => parts.iter().collect(),
+        Some(Kind::Pool(Pool::Deal { cards, .. })) => cards.kinds().collect(),
         _ => return Ok(false),
     };
     parts.into_iter().try_fold(true, |known, part| Ok(known && gather_faces(part, faces, cx)?))
@@ -116,9 +117,9 @@ fn narrowed(pool: &Pool, name: Name, is_dice: bool, span: Span) -> Result<Option
     let narrow = |face: &Value| Ok(share(face, name)?.cloned().unwrap_or(Value::Int(0)));
     Ok(match pool {
         Pool::Deal { cards, count } if !is_dice => {
-            let mut cards = cards.iter().map(narrow).collect::<Result<Vec<_>>>()?;
+            let mut cards = cards.cards().map(narrow).collect::<Result<Vec<_>>>()?;
             cards.order();
-            Some(Pool::Deal { cards, count: *count }.value(span))
+            Some(Pool::Deal { cards: Deck::of(&cards), count: *count }.value(span))
         }
         Pool::Dice { die, count }
             if let Some(Kind::Die(Die::Faces(faces, _))) = die.kind()

@@ -65,7 +65,7 @@ impl Reach<'_, '_> {
             }
             Pool::Deal { cards, count } => {
                 let count = f64::from(*count);
-                Dice { count: Size::between(Sort::Whole, count, count), face: self.one_of(cards)? }
+                Dice { count: Size::between(Sort::Whole, count, count), face: self.one_of(cards.kinds())? }
             }
             Pool::SomeRerolled { pool, .. } => {
                 Some(self.dice(pool)?).filter(|dice| dice.face.has_range()).unwrap_or(Dice::UNPROVED)

@@ -93,7 +93,7 @@ fn by_content(a: &Value, b: &Value) -> Ordering {
         (Value::Target(x), Value::Target(y)) => x.threshold.cmp(&y.threshold),
         (Value::Hand(x), Value::Hand(y)) => x.shown().cmp(y.shown()),
         (Value::List(x), Value::List(y)) => x.items.cmp(&y.items),
-        (Value::Record(x), Value::Record(y)) => x.by_name().cmp(&y.by_name()),
+        (Value::Record(x), Value::Record(y)) => x.cmp_by_name(y),
         _ => match (a.to_number(), b.to_number()) {
             (Some(x), Some(y)) => fraction::compare(&x.best(), &y.best()),
             _ => Ordering::Equal,

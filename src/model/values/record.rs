@@ -140,6 +140,17 @@ impl Record {
         self.fields.iter().map(|(name, _)| *name)
     }
 
+    /// The order of [`Self::by_name`]. Where both have the same fields, the first name at which they differ decides.
+    pub(in crate::model) fn cmp_by_name(&self, other: &Self) -> std::cmp::Ordering {
+        if !self.names().eq(other.names()) {
+            return self.by_name().cmp(&other.by_name());
+        }
+        let differing = self.fields.iter().zip(&other.fields).filter(|((_, a), (_, b))| a != b);
+        differing
+            .min_by_key(|((name, _), _)| name.as_str())
+            .map_or(std::cmp::Ordering::Equal, |((_, a), (_, b))| a.cmp(b))
+    }
+
     pub(in crate::model) fn by_name(&self) -> SmallVec<[(&'static str, &Value); 4]> {
         let mut fields: SmallVec<[_; 4]> = self.fields.iter().map(|(name, value)| (name.as_str(), value)).collect();
         fields.sort_unstable_by_key(|(name, _)| *name);

@@ -12,7 +12,26 @@ use crate::odds::{Fraction, Odds, fraction};
 
 /// A state is the turns left, and two numbers below this.
 const SPREAD: i64 = 7;
-const HELPERS: &str = "LIMIT = 4\nTWICE = 2 * LIMIT\nhalf(x) = floor(x / 2)";
+const HELPERS: &str = "LIMIT = 4\nTWICE = 2 * LIMIT\nhalf(x) = floor(x / 2)
+again(n, a, b, less = 1) = turn(n - less, a, b)
+above(n, a, b) = turn(n - 1, a + 1, b)
+relay(n, a, b, roll k) = turn(n - 1, a + k - 1, b)
+handing(onward, roll k) = onward(k)
+ONWARD = [again, above]
+RAISES = [a => a, a => a + 1]";
+/// Ways to call the next turn that add 1 to `$A` half of the time.
+const HALF_THE_TIME: [&str; 10] = [
+    "turn(x0 - 1, $A + d2 - 1, $B)",
+    "relay(x0, $A, $B, d2)",
+    "{ next = (p, q) => turn(x0 - 1, p, q); if 4+ then next($A, $B) else next($A + 1, $B) }",
+    "{ roll k = d2; ONWARD[k](x0, $A, $B) }",
+    "{ roll k = d2; (if k == 1 then again else above)(x0, $A, $B) }",
+    "{ roll k = d2; turn(x0 - 1, RAISES[k]($A), $B) }",
+    "{ roll k = d3; turn(x0 - 1, $A + [0, d2 - 1, 1][k], $B) }",
+    "{ roll p = d2; roll q = d3; turn(x0 - 1, $A + p - x0 - q + x0 + (q - 1), $B) }",
+    "handing(k => turn(x0 - 1, $A + k - 1, $B), d2)",
+    "{ roll p = d2; roll q = 1d1; more = if p == 1 then q else 0; turn(x0 - 1, $A + more, $B) }",
+];
 
 enum Number {
     Constant(i64),
@@ -107,7 +126,7 @@ impl Rule {
         match case.int(if depth == 0 { 0..=7 } else { 8..=if chooses { 22 } else { 16 } }) {
             0 => Self::End(number(case)),
             1 if chooses => Self::Add(number(case), pair(case)),
-            1..=7 => Self::Next(pair(case), case.int(0..=3)),
+            1..=7 => Self::Next(pair(case), case.int(0..=2 + HALF_THE_TIME.len() as i64)),
             8 => Self::IfAbove(pair(case), two(case)),
             9 | 10 => {
                 let (text, chance) = case.pick(&[("3+", (2, 3)), ("d4 > 3", (1, 4)), ("4+ and 3+", (1, 3))]);
@@ -127,7 +146,7 @@ impl Rule {
             15 if case.coin() => Self::Count(Box::new(rest(case, 1))),
             15 | 16 => Self::Match(two(case)),
             17 => Self::KeepOrThrow(number(case), Box::new(rest(case, 1))),
-            _ => Self::Choose(case.coin(), case.int(0..=2), pair(case), two(case)),
+            _ => Self::Choose(case.coin(), case.int(0..=3), pair(case), two(case)),
         }
     }
 
@@ -146,8 +165,8 @@ impl Rule {
             Self::Next(pair, way) => match (way, state(pair)) {
                 (0, [a, b]) => format!("turn(x2: {b}, x0: x0 - 1, x1: {a})"),
                 (1, [a, b]) => format!("again(x0, {a}, {b})"),
-                (2, [a, b]) => format!("turn(x0 - 1, {a} + d2 - 1, {b})"),
-                (_, [a, b]) => format!("turn(x0 - 1, {a}, {b})"),
+                (2, [a, b]) => format!("turn(x0 - 1, {a}, {b})"),
+                (_, [a, b]) => HALF_THE_TIME[*way as usize - 3].replace("$A", &a).replace("$B", &b),
             },
             Self::Add(more, pair) => format!("({} + turn(x0 - 1, {}))", more.text(), state(pair).join(", ")),
             Self::IfAbove(pair, both) => branch(&above(pair), both),
@@ -162,6 +181,9 @@ impl Rule {
                 match way {
                     0 => branch(&format!("{} and {verb}(yes: true, no: false)", above(pair)), both),
                     1 => arms(&format!("if {} then {verb}([\"a\", \"b\"]) else \"b\"", above(pair)), both),
+                    2 => {
+                        format!("{verb}([{} for way in 1..2 if way == 2 or {}])", branch("way == 1", both), above(pair))
+                    }
                     _ => branch(&format!("not (if {} then {verb}([false, true]) else true)", above(pair)), both),
                 }
             }
@@ -182,7 +204,7 @@ impl Rule {
         match self {
             Self::End(end) => Fraction::from_integer(end.value(names)),
             Self::Next(pair, way) => match (way, state(pair)) {
-                (2, [a, b]) => (next(a, b) + next(a + 1, b)) * fraction(1, 2),
+                (3.., [a, b]) => (next(a, b) + next(a + 1, b)) * fraction(1, 2),
                 (_, [a, b]) => next(a, b),
             },
             Self::Add(more, pair) => next(state(pair)[0], state(pair)[1]) + Fraction::from_integer(more.value(names)),
@@ -215,10 +237,7 @@ fn random_rule(case: &mut Case, turns: i64, chooses: bool) -> (String, Fraction)
     let (rule, dithers) = (Rule::random(case, 4, 3, chooses), case.coin());
     let step = format!("{{ roll x3 = d{SPREAD}; {} }}", rule.text(4));
     let step = if dithers { format!("if d5 == 1 then turn(x0, x1, x2) else {step}") } else { step };
-    let script = format!(
-        "{HELPERS}\nagain(n, a, b, less = 1) = turn(n - less, a, b)\n\
-         turn(roll x0, roll x1, roll x2) = if x0 == 0 then x1 * 10 + x2 else {step}"
-    );
+    let script = format!("{HELPERS}\nturn(roll x0, roll x1, roll x2) = if x0 == 0 then x1 * 10 + x2 else {step}");
     let states = || (0..=SPREAD).flat_map(|a| (0..SPREAD).map(move |b| (a, b)));
     let mut means: BTreeMap<_, _> = states().map(|(a, b)| ((a, b), fraction(a * 10 + b, 1))).collect();
     for left in 1..=turns {
@@ -249,6 +268,32 @@ fn games_of_many_states_agree_with_a_table() {
         let (rules, mean) = random_rule(case, 3, true);
         assert_exact(&format!("{rules}\nmean(best(turn(3, 1, 2)))"), &mean);
     });
+}
+
+#[test]
+fn a_tactic_does_not_take_an_options_place_for_its_value() {
+    // Only the bonus has an option of 1. Each of 200 turns gains a d2 and the better of 1 and 2, whichever is written first.
+    for options in
+        ["[1 + go(n - 1), 2 + go(n - 1)]", "[2 + go(n - 1), 1 + go(n - 1)]", "[k + go(n - 1) for k in [2, 1]]"]
+    {
+        let rules = format!(
+            "go(n) = if n == 0 then choose([1, 0]) else {{ roll r = d2; r + next(n) }}\nnext(n) = choose({options})"
+        );
+        assert_number(&format!("{rules}\nmean(play(go(200), ours: never(1)))"), &fraction(700, 1));
+    }
+}
+
+#[test]
+fn a_sum_of_records_keeps_its_fields_in_order() {
+    let rules = "go(n, more) = { roll x = d[{a: 1}, {a: 2}]; roll y = d[{c: 5}, {c: 7}]; \
+                 if n == 0 then values({z: n} + x + more + y)[3] else go(n - 1, more) }";
+    assert_number(&format!("{rules}\nmean(go(300, {{b: 3}}))"), &fraction(3, 1));
+}
+
+#[test]
+fn a_rule_may_wrap_its_function_without_end() {
+    let rules = "go(n, f) = if n == 0 then f(0) else { roll r = d2; if r == 1 then go(n - 1, x => f(x) + 1) else go(n - 1, f) }";
+    assert_number(&format!("{rules}\nmean(go(60, x => x))"), &fraction(30, 1));
 }
 
 #[test]

@@ -2,7 +2,40 @@
 
 use oddsmith::rewriting::{passes, place_of_total};
 
-const RULES: [(&str, &str, bool, bool); 7] = [
+const RULES: [(&str, &str, bool, bool); 15] = [
+    (
+        "functions_in_a_table_are_told_apart",
+        "moves = [a => a - 1, a => a - d4]\ngo(roll a) = { roll k = d2; go(moves[k](a)) }",
+        false,
+        true,
+    ),
+    (
+        "options_for_each_item_get_stand_ins",
+        "go(n) = { roll r = d6; choose([go(n - k) for k in 1..r if k <= n]) }",
+        true,
+        false,
+    ),
+    (
+        "a_throw_that_no_other_state_comes_to_is_no_state",
+        "go(a, b) = if 4+ then { roll r = d6; go(a - r, b) } else { roll r = d4; go(a - r, 0) }",
+        false,
+        true,
+    ),
+    (
+        "a_helper_that_is_handed_outcomes_is_inlined",
+        "settle(a, x, y) = if x > y then go(a - 1) else go(a + 1)\ngo(a) = if a == 0 then 0 else { roll x = d6; roll y = d8; settle(a, x, y) }",
+        false,
+        true,
+    ),
+    ("a_local_function_is_inlined", "go(a) = { next = n => go(a - n); roll r = d6; next(min(r, 3)) }", false, true),
+    ("a_table_is_seen_to_hold_dice", "go(roll a) = { roll r = d3; go(a - [0, d4, d8][r]) }", false, true),
+    ("outcomes_in_a_sum_are_added_first", "go(a, b) = { roll x = d6; roll y = d8; go(a - x - b + y, b) }", false, true),
+    (
+        "dice_for_each_item_are_lifted_apart",
+        "go(units) = { roll hits = sum([(min(n, 3))d6 for n in units]); go([n - hits for n in units]) }",
+        false,
+        true,
+    ),
     (
         "saves_follow_their_hits",
         "go(a, b) = { roll x = (a)d6; roll y = (b)d6; roll s = (count(x, 4+))d6; go(a - count(y, 6), b - count(s, 1)) }",

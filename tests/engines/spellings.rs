@@ -73,26 +73,39 @@ macro_rules! families {
 
 families! {
     attrition: 4, 15, 75.0;
+    bag: 3, 10, 65.0;
     banking: 20, 90, 28.0;
     battle: 12, 120, 18.0;
     blows: 10, 100, 70.0;
+    board: 4, 20, 105.0;
     boosts: 8, 28, 30.0;
+    chase: 12, 80, 42.0;
     clocks: 12, 120, 10.0;
+    deck: 14, 80, 30.0;
     duel: 12, 120, 11.0;
+    dungeon: 6, 30, 40.0;
+    fleets: 1, 8, 39.0;
     length: 12, 100, 6.0;
     locations: 5, 15, 110.0;
     melee: 8, 60, 25.0;
     morale: 18, 120, 8.0;
+    opposed: 8, 100, 18.0;
     pig: 24, 120, 16.0;
     places: 6, 24, 1.0;
     race: 16, 80, 11.0;
-    results_table: 12, 120, 36.0;
+    rally: 8, 100, 58.0;
+    results_table: 12, 120, 14.0;
     saves: 10, 100, 10.0;
     shots: 18, 120, 8.0;
     siege: 12, 100, 42.0;
+    skill: 12, 60, 55.0;
     squads: 8, 24, 7.0;
+    stances: 6, 30, 50.0;
     tokens: 12, 60, 25.0;
-    track: 8, 50, 32.0;
+    track: 8, 50, 21.0;
+    track_folded: 8, 50, 130.0;
+    volleys: 12, 80, 32.0;
+    wounds: 12, 120, 21.0;
 }
 
 #[test]

@@ -245,6 +245,7 @@ impl Purpose for Builder<'_> {
             // What a habit picks depends on all that follows.
             let has_habit = self.goal.tactics.each_ref().map(|tactic| matches!(tactic.style, Style::Habit(_)));
             return Ok(match choice.options {
+                _ if choice.hides_its_options() && !self.goal.tactic(choice.enemy).limits.is_empty() => None,
                 Options::Listed(_) if !has_habit[usize::from(choice.enemy)] => Some(self.choice(choice, None)?.0),
                 Options::Secret(_) if has_habit == [false; 2] => Some(self.secret(choice, [None; 2])?.0),
                 _ => None,

@@ -9,16 +9,18 @@ use super::code::{
 };
 use super::memory::{Memo, Memory};
 use crate::eval::code::Throwing;
-use crate::eval::rewrite::{Expr, FITS, Form, Function, LEFT_OUT, Operation, TOTAL, Var};
+use crate::eval::rewrite::{
+    Expr, FITS, Form, Function, LEFT_OUT, NUMBER, Operation, SAME, STAND_INS, TOTAL, Var, Variant,
+};
 use crate::eval::{forms, places};
-use crate::model::{Closure, Op};
+use crate::model::Op;
 
 pub(super) struct Assembler<'a> {
     memory: &'a mut Memory,
     /// By slot.
     scope: Vec<Var>,
     /// The functions that are called, by number.
-    callees: &'a mut dyn FnMut(&Arc<Closure>) -> usize,
+    callees: &'a mut dyn FnMut(&Arc<Variant>) -> usize,
     /// Each lifted function, with what it is given.
     pub lifted: Vec<(Ordinary, Vec<Expr>)>,
 }
@@ -52,7 +54,7 @@ impl<'a> Assembler<'a> {
     pub fn new(
         memory: &'a mut Memory,
         params: &[(Var, bool)],
-        callees: &'a mut dyn FnMut(&Arc<Closure>) -> usize,
+        callees: &'a mut dyn FnMut(&Arc<Variant>) -> usize,
     ) -> Self {
         Self { memory, scope: params.iter().map(|(param, _)| *param).collect(), callees, lifted: Vec::new() }
     }
@@ -78,6 +80,8 @@ impl<'a> Assembler<'a> {
     /// `wait` is that of the latest mark.
     fn statement(&mut self, expr: &Expr, wait: Option<&Rc<Wait>>) -> Option<Statement> {
         let (parts, slot) = (&expr.parts, self.next_slot()?);
+        // A throw that the passes have seen, and left, is made there and then. No mark before it holds after it.
+        let wait = wait.filter(|_| !expr.throws() && !matches!(expr.form, Form::Exits(_)));
         let (throwing, site, then) = match &expr.form {
             Form::Mark(site) => {
                 let (code, held) = parts.split_last()?;
@@ -87,6 +91,12 @@ impl<'a> Assembler<'a> {
             Form::Wait(site) => return Some(Statement(Action::Wait(Wait(*site, self.terms(parts)?)), cost(parts))),
             Form::Call(function) => {
                 return Some(Statement(Action::Call((self.callees)(function), self.terms(parts)?), cost(parts)));
+            }
+            Form::CallValue => {
+                let params: Vec<_> = (0..parts.len() as u32).map(Var::numbered).collect();
+                let args: Vec<_> = params.iter().map(|param| param.at(expr.span)).collect();
+                let call = Memo::new(params, Expr::apply(Operation::Call([].into()), args, expr.span));
+                return Some(Statement(Action::CallValue(self.terms(parts)?, self.memory.new_memo(call)), cost(parts)));
             }
             Form::Let { var, certain } => {
                 let rest = Box::new(self.binding(&[*var], |this| this.statement(&parts[1], wait))?);
@@ -170,7 +180,7 @@ impl<'a> Assembler<'a> {
             }
             Form::Let { var, certain } => (var, check(*certain)),
             Form::Throw { var, throwing, .. } => (var, Check::Thrown(*throwing)),
-            Form::Call(_) | Form::Add | Form::Truth | Form::Mark(_) | Form::Wait(_) | Form::Exits(_) => return None,
+            _ => return None,
         };
         let both = [self.part(&parts[0])?, self.binding(&[*var], |this| this.part(&parts[1]))?];
         Some(Term::Let(slot, must_be, Box::new(both)))
@@ -236,6 +246,9 @@ impl<'a> Assembler<'a> {
             _ if operation.is(&places::PUT) => Quick::Put,
             _ if operation.is(&places::UNLESS_NAMED_BY_VALUE) => Quick::IfField,
             _ if operation.is(&TOTAL) => Quick::Total,
+            _ if operation.is(&NUMBER) => Quick::Number,
+            _ if operation.is(&SAME) => Quick::Same,
+            _ if operation.is(&STAND_INS) => Quick::StandIns,
             _ if operation.is(&LEFT_OUT) => Quick::LeftOut,
             _ => Quick::Never,
         };

@@ -77,6 +77,9 @@ pub(super) enum Quick {
     Truth,
     Not,
     Total,
+    Number,
+    Same,
+    StandIns,
     LeftOut,
     Abs,
     Clamp,
@@ -105,6 +108,8 @@ pub(super) enum Action {
     End(Term),
     /// Of the function with this number.
     Call(usize, Vec<Term>),
+    /// Of the function that the first term gives. The ordinary code calls any that is not simply the author's.
+    CallValue(Vec<Term>, Ordinary),
     Let(Slot, Check, Term, Box<Statement>),
     Add(Term, Box<Statement>),
     /// This operation waits for the rest.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::code::{Action, Code, Frame, Statement, Term, Then, Throw, Wait};
+use super::code::{Action, Code, Frame, Ordinary, Statement, Term, Then, Throw, Wait};
 use super::memory::Thrown;
 use super::program::{Place, Program};
 use super::terms::Work;
@@ -51,7 +51,11 @@ impl Follow<'_> {
         let state = loop {
             self.work.memory.store.cost += next.1;
             next = match &next.0 {
-                Action::Call(function, args) => break self.call(*function, args, frames)?,
+                Action::Call(function, args) => {
+                    let start = self.work.push(args, frames.0)?;
+                    break self.call(*function, start, frames)?;
+                }
+                Action::CallValue(terms, ordinary) => break self.call_value(terms, *ordinary, frames)?,
                 Action::Throw(throw) => {
                     let word = self.work.term(&throw.source, frames.0)?;
                     match (word.unthrown(throw.throwing), &throw.wait) {
@@ -251,9 +255,24 @@ impl Follow<'_> {
         Some(if choice.is_some() { Thrown::Choice(branch.step, words) } else { Thrown::Dice(branch.step, words) })
     }
 
+    #[inline(never)]
+    fn call_value(&mut self, terms: &[Term], ordinary: Ordinary, frames: &mut Frames) -> Option<State> {
+        let start = self.work.push(terms, frames.0)?;
+        let state = match self.program.callee_on_stack(start, self.work.memory) {
+            Some(function) => self.call(function, start + 1, frames),
+            None => {
+                self.work.memory.stack.truncate(start + terms.len());
+                let word = self.work.ordinary(ordinary, start)?;
+                self.end(word)
+            }
+        };
+        self.work.memory.stack.truncate(start);
+        state
+    }
+
+    /// With what is on the stack from `start` up.
     #[inline(always)]
-    fn call(&mut self, function: usize, args: &[Term], frames: &mut Frames) -> Option<State> {
-        let start = self.work.push(args, frames.0)?;
+    fn call(&mut self, function: usize, start: usize, frames: &mut Frames) -> Option<State> {
         self.work.memory.stack.push(Word::count(self.rest));
         self.work.memory.store.cost += 6;
         let callee = &self.program.functions[function];

@@ -66,8 +66,11 @@ impl WordMachine {
             return Err(fault);
         }
         let (spent, edges) = (follow.work.guide.cx().budget.spent() - began, follow.fan.targets().len());
-        let station = &mut self.program.stations[site];
-        match station.tuning.note(start.map(|_| edges), spent, &self.memory) {
+        let station = &mut follow.program.stations[site];
+        if start.is_some() {
+            station.tuning.look(&mut follow.work, frame);
+        }
+        match station.tuning.note(start.map(|_| edges), spent, follow.work.memory) {
             Verdict::Keep => {}
             Verdict::Rewrite => station.code = None,
             Verdict::Leave => station.is_ordinary = true,
@@ -89,7 +92,7 @@ impl WordMachine {
 
     fn held(&mut self, place: u32) -> Vec<Value> {
         let Place { site, held, .. } = self.program.places[place as usize];
-        let words = &self.program.held[held as usize..][..self.program.sites.get(site as usize).slots.len()];
+        let words = &self.program.held[held as usize..][..self.program.sites.get(site as usize).width];
         words.iter().map(|word| self.memory.store.value(*word)).collect()
     }
 
@@ -118,13 +121,13 @@ impl Machine for WordMachine {
                 return Ok(None);
             }
             (Some((routine, captured)), _) if routine.params.len() == 1 => {
-                (self.program.sites.entry(source, routine, roll.span), [captured, std::slice::from_ref(source)])
+                self.program.sites.entry(source, routine, captured, roll.span)
             }
             (_, Some(mark))
                 if let Some((_, [_, held @ ..])) = Phase::of(then).filter(|_| then.is_script() && !self.game)
                     && let Some(site) = self.program.sites.turns(&mark) =>
             {
-                (site, [held, &[]])
+                (site, held.to_vec())
             }
             _ => return Ok(None),
         };
@@ -136,7 +139,7 @@ impl Machine for WordMachine {
             self.ask_leave(site, rule, guide)?;
         }
         self.memory.stack.clear();
-        for value in held.into_iter().flatten() {
+        for value in &held {
             let Some(word) = self.memory.store.word(value) else { return Ok(None) };
             self.memory.stack.push(word);
         }
@@ -151,9 +154,7 @@ impl Machine for WordMachine {
             self.ask_leave(site, &rule, guide)?;
         }
         self.memory.stack.clear();
-        self.memory
-            .stack
-            .extend_from_slice(&self.program.held[held as usize..][..self.program.sites.get(site).slots.len()]);
+        self.memory.stack.extend_from_slice(&self.program.held[held as usize..][..self.program.sites.get(site).width]);
         if let Some(start) = self.follow(site, rest, fan, guide)? {
             return Ok(start);
         }
@@ -170,7 +171,7 @@ impl Machine for WordMachine {
             self.names(place, &mut |name, value| known.push((name, value.clone())));
             return Some((choice, known));
         };
-        let count = self.program.sites.get(site as usize).slots.len();
+        let count = self.program.sites.get(site as usize).width;
         self.frames[0][..count].copy_from_slice(&self.program.held[held as usize..][..count]);
         let mut work = Work { memory: &mut self.memory, guide, game: self.game, stop: None };
         for (name, term) in pieces.names.iter().zip(&pieces.terms) {
@@ -189,7 +190,9 @@ impl Machine for WordMachine {
 
     fn names(&mut self, place: u32, visit: &mut dyn FnMut(Name, &Value)) {
         let held = self.held(place);
-        let slots = &self.program.sites.get(self.program.places[place as usize].site as usize).slots;
-        slots.iter().zip(&held).for_each(|((_, name), value)| name.iter().for_each(|name| visit(*name, value)));
+        let site = self.program.sites.get(self.program.places[place as usize].site as usize);
+        for ((_, name), value) in site.slots.iter().zip(site.values(held)) {
+            name.inspect(|name| visit(*name, &value));
+        }
     }
 }

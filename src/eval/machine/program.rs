@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use super::assemble::Assembler;
 use super::code::{Check, Code, Term};
+use super::memory::Memory;
 use super::rests::Rests;
 use super::table::Table;
 use super::terms::Work;
 use super::tuning::Tuning;
 use super::word::Word;
-use crate::eval::rewrite::{Aim, Expr, Function, Resolver, Sites, rewritten, running_total};
-use crate::model::{Closure, Detail, Fingerprint, Name};
+use crate::eval::rewrite::{Aim, Expr, Function, Resolver, Sites, Variant, rewritten, running_total};
+use crate::model::{Detail, Fingerprint, Name, Value};
 use crate::prob::game::State;
 use crate::prob::{Lookup, OrderedMap};
 
@@ -25,7 +26,9 @@ pub(super) struct Program {
     pub sites: Sites,
     /// By site, as far as any has been needed.
     pub stations: Vec<Station>,
-    pub functions: OrderedMap<Fingerprint, Callee>,
+    pub functions: Functions,
+    /// The numbers of those that have been called as values, by their code.
+    general: Lookup<Fingerprint, usize>,
     /// The machine's own states, and what they hold, end to end.
     pub places: Vec<Place>,
     pub held: Vec<Word>,
@@ -37,6 +40,8 @@ pub(super) struct Program {
     /// The last that was put in a fan.
     pub choice: Word,
 }
+
+type Functions = OrderedMap<Arc<Variant>, Callee>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -67,7 +72,6 @@ pub(super) struct Pieces {
 }
 
 pub(super) struct Callee {
-    function: Arc<Closure>,
     /// The inner None is for one that cannot be rewritten.
     code: Option<Option<Rc<Code>>>,
     /// The place of an argument that is only a running total.
@@ -97,15 +101,14 @@ impl Station {
     }
 }
 
-fn numbering(functions: &mut OrderedMap<Fingerprint, Callee>) -> impl FnMut(&Arc<Closure>) -> usize {
-    move |function| {
-        let entry = functions.entry(function.id());
-        let (number, params) = (entry.index(), function.routine().map_or(0, |(routine, _)| routine.params.len()));
+fn numbering(functions: &mut Functions) -> impl FnMut(&Arc<Variant>) -> usize {
+    move |variant| {
+        let entry = functions.entry(variant.clone());
+        let number = entry.index();
         entry.or_insert_with(|| Callee {
-            function: function.clone(),
             total: None,
             code: None,
-            recent: Table::new(params + 1),
+            recent: Table::new(variant.width() + 1),
             repeats: 0,
         });
         number
@@ -114,12 +117,13 @@ fn numbering(functions: &mut OrderedMap<Fingerprint, Callee>) -> impl FnMut(&Arc
 
 impl Program {
     pub fn new(keeps_pools: bool) -> Self {
-        let (sites, stations, functions, places, held, rests, records) = Default::default();
+        let (sites, stations, functions, general, places, held, rests, records) = Default::default();
         Self {
             keeps_pools,
             sites,
             stations,
             functions,
+            general,
             places,
             held,
             rests,
@@ -127,6 +131,20 @@ impl Program {
             records,
             choice: Word::default(),
         }
+    }
+
+    /// The number of the function that is at this place on the stack, if the words above it are just its arguments. What
+    /// it has captured is put after them.
+    pub fn callee_on_stack(&mut self, place: usize, Memory { store, stack, .. }: &mut Memory) -> Option<usize> {
+        let Value::Function(function) = store.value(stack[place]) else { return None };
+        let (routine, captured) = function.routine().filter(|(own, _)| own.params.len() == stack.len() - place - 1)?;
+        for value in captured {
+            stack.push(store.word(value)?);
+        }
+        store.cost += 20;
+        let general =
+            || numbering(&mut self.functions)(&Arc::new(Variant::general(&function, stack.len() - place - 1)));
+        Some(*self.general.entry(routine.id).or_insert_with(general))
     }
 
     #[inline]
@@ -139,9 +157,9 @@ impl Program {
 
     #[cold]
     fn rewrite_function(&mut self, number: usize, work: &mut Work) -> Option<Code> {
-        let resolved =
-            Resolver::new(&mut self.sites, work.game, work.guide.cx()).function(&self.functions[number].function)?;
-        self.functions[number].total = running_total(&resolved, &self.functions[number].function);
+        let (variant, callee) = self.functions.get_index_mut(number)?;
+        let resolved = Resolver::new(&mut self.sites, work.game, work.guide.cx()).function(variant)?;
+        callee.total = running_total(&resolved, variant);
         let function = rewritten(&resolved, Aim { game: work.game, keeps_pools: self.keeps_pools, ..Aim::default() });
         Assembler::new(work.memory, &function.params, &mut numbering(&mut self.functions)).code(&function)
     }
@@ -160,14 +178,16 @@ impl Program {
         let resolved =
             Resolver::new(&mut self.sites, work.game, work.guide.cx()).site(site).filter(|own| own.params.len() < 200);
         let pieces = resolved.as_ref().and_then(|function| {
-            let pieces = key(function)?;
-            let told = pieces.iter().filter(|_| work.guide.cx().detail == Detail::Strategy);
+            // A strategy must speak of all that a state holds, and the pieces have only its words.
+            let is_told = work.guide.cx().detail == Detail::Strategy;
+            let pieces = key(function).filter(|_| !is_told || self.sites.get(site).is_general())?;
+            let told = pieces.iter().filter(|_| is_told);
             let names = told.map(|piece| Some(Name::new(&piece.spelled()?))).collect::<Option<_>>()?;
             let terms =
                 Assembler::new(work.memory, &function.params, &mut numbering(&mut self.functions)).terms(&pieces)?;
             Some(Rc::new(Pieces { terms, cost: pieces.iter().map(|piece| 2 * piece.size() as u64).sum(), names }))
         });
-        let widths = [self.sites.get(site).slots.len(), pieces.as_ref().map_or(0, |pieces| pieces.terms.len())];
+        let widths = [self.sites.get(site).width, pieces.as_ref().map_or(0, |pieces| pieces.terms.len())];
         let (states, is_ordinary) = (widths.map(|width| Table::new(width + 1)), resolved.is_none());
         self.stations[site] = Station { resolved, pieces, states, is_ordinary, ..Station::unresolved() };
     }
@@ -188,7 +208,14 @@ impl Program {
         let Some(resolved) = &station.resolved else { return };
         let throws_first = self.sites.get(site).throws_first;
         let Tuning { wide, hides_dice, .. } = &station.tuning;
-        let aim = Aim { game: work.game, keeps_pools: self.keeps_pools, throws_first, wide, hides_dice: *hides_dice };
+        let aim = Aim {
+            game: work.game,
+            keeps_pools: self.keeps_pools,
+            is_state: true,
+            throws_first,
+            wide,
+            hides_dice: *hides_dice,
+        };
         let function = rewritten(resolved, aim);
         work.memory.store.cost += 2000 + 500 * function.body.size() as u64;
         let mut callees = numbering(&mut self.functions);
@@ -199,6 +226,12 @@ impl Program {
         {
             *last = Check::Free;
         }
+        let watched = station
+            .tuning
+            .doubtful()
+            .map(|value| Some((value.clone(), assembler.terms(std::slice::from_ref(value))?.pop()?)));
+        let watched = watched.flatten().collect();
+        station.tuning.watch(watched);
         station.code = code.map(Rc::new);
         station.tuning.lifted = assembler.lifted;
         station.is_ordinary = station.code.is_none();

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::code::{Quick, Reduce};
 use super::store::{NOTHING, Store};
 use super::word::{DICE, HANDS, TEXT, Word};
-use crate::model::{Name, Op};
+use crate::model::{Choice, Name, Op};
 use crate::syntax::ast::Comparison;
 
 type Parts = SmallVec<[Word; 8]>;
@@ -60,6 +60,12 @@ impl Quick {
             (Self::Not, &[word]) => word.as_truth().map(|truth| Word::truth(!truth)),
             (Self::Total, &[word]) if word.is(HANDS) => Word::number(word.as_number()?),
             (Self::Total, &[word]) => Some(word),
+            (Self::Number, &[word]) => Word::number(word.operand()?),
+            (Self::Same, &[a, b]) => Some(Word::truth(a == b)),
+            (Self::StandIns, &[items]) => {
+                let stand_ins = (1..=store.items(items)?.len()).map(|place| Word::number(Choice::stand_in(place)));
+                list(&stand_ins.collect::<Option<Parts>>()?, store)
+            }
             (Self::LeftOut, &[word]) => Some(Word::truth(word == NOTHING)),
             (Self::Abs, &[word]) => Word::number(word.as_number()?.abs()),
             (Self::Clamp, &[word, low, high]) => {

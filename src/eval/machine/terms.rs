@@ -184,7 +184,7 @@ impl Work<'_> {
 
     /// On what is on the stack from `start` up.
     #[inline]
-    fn ordinary(&mut self, number: Ordinary, start: usize) -> Option<Word> {
+    pub fn ordinary(&mut self, number: Ordinary, start: usize) -> Option<Word> {
         let Memory { store, memos, stack, .. } = &mut *self.memory;
         memos[number].asked += 1;
         store.cost += 10;

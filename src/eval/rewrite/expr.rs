@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::operation::Operation;
+use super::shape::Variant;
 use crate::diagnostic::Span;
 use crate::eval::code::Throwing;
-use crate::model::{Closure, Kind, Name, Op, Value};
+use crate::eval::forms;
+use crate::model::{Kind, Name, Op, Value};
 
 #[derive(Clone, Debug)]
 pub(in crate::eval) struct Expr {
@@ -39,8 +41,10 @@ pub(in crate::eval) enum Form {
         var: Var,
         find: bool,
     },
-    /// With an argument for each parameter.
-    Call(Arc<Closure>),
+    /// With the words that it takes.
+    Call(Arc<Variant>),
+    /// The same where the function is not known until then: it, and its arguments.
+    CallValue,
     /// An amount, and the rest of a rule that adds it.
     Add,
     /// The rest of a rule that must end in a truth, as after `or`.
@@ -146,6 +150,12 @@ impl Expr {
         }
     }
 
+    /// Whether it is of a form that stands only where its value is that of the whole rule.
+    pub fn ends_the_rule(&self) -> bool {
+        use Form::{Add, Call, CallValue, Exits, Mark, Truth, Wait};
+        matches!(self.form, Call(_) | CallValue | Add | Truth | Mark(_) | Wait(_) | Exits(_))
+    }
+
     /// The parts that are run. What a mark holds is read only if the rule waits there.
     pub(super) fn run_parts(&self) -> &[Self] {
         &self.parts[if let Form::Mark(_) = self.form { self.parts.len() - 1 } else { 0 }..]
@@ -179,12 +189,31 @@ impl Expr {
     pub(super) fn dice(&self) -> Dice {
         let parts = || self.run_parts().iter().map(Self::dice).max().unwrap_or(Dice::None);
         match &self.form {
-            Form::Constant(Value::Roll(roll)) if roll.meta.contents.steps => Dice::Any,
-            Form::Constant(Value::Roll(_)) => Dice::Plain,
-            Form::Apply(operation) => operation.dice(parts()),
+            Form::Constant(value) => Dice::of(value),
+            Form::Apply(operation) => {
+                self.entries(Value::has_dice).into_iter().map(Dice::of).fold(operation.dice(parts()), Dice::max)
+            }
             Form::Throw { .. } if self.throws_a_target() => parts().max(Dice::Plain),
             _ => parts(),
         }
+    }
+
+    /// What it may be that `holds` something, if it is looked up in a table that is always the same. Of a long one, these
+    /// are only the first.
+    pub(super) fn entries(&self, holds: fn(&Value) -> bool) -> Vec<&Value> {
+        let tables = || self.parts[0].entries(holds).into_iter();
+        let mut entries = match &self.form {
+            Form::Constant(value) if holds(value) => vec![value],
+            Form::Apply(Operation::Field(name)) => {
+                tables().filter_map(|row| if let Value::Record(row) = row { row.get(*name) } else { None }).collect()
+            }
+            Form::Apply(operation) if operation.is(&forms::INDEX) => {
+                tables().flat_map(Value::parts).take(100).collect()
+            }
+            _ => Vec::new(),
+        };
+        entries.retain(|entry| holds(entry));
+        entries
     }
 
     fn throws_a_target(&self) -> bool {
@@ -193,14 +222,14 @@ impl Expr {
     }
 
     /// Whether it is a throw that is plain to see.
-    pub(super) fn throws(&self) -> bool {
+    pub fn throws(&self) -> bool {
         matches!(self.form, Form::Throw { .. }) && (self.throws_a_target() || self.parts[0].dice() != Dice::None)
     }
 
     pub(super) fn is_target(&self) -> bool {
         match &self.form {
             Form::Constant(value) => matches!(value, Value::Target(_)),
-            Form::Apply(operation) if operation.is(&crate::eval::forms::TRUTH) => self.parts[0].is_target(),
+            Form::Apply(operation) if operation.is(&forms::TRUTH) => self.parts[0].is_target(),
             Form::Apply(operation) => operation.gives_target(),
             _ => false,
         }
@@ -280,12 +309,30 @@ impl Expr {
         wide.contains(self) || (self.carries() && self.parts.iter().any(|part| part.is_wide(wide)))
     }
 
+    /// Whether any piece that it reads is wide, leaving aside these variables.
+    pub(super) fn reads_wide(&self, aside: &[Var], wide: &[Self]) -> bool {
+        let (others, mut pieces): (Vec<_>, _) =
+            (self.free().into_iter().filter(|var| !aside.contains(var)).collect(), Vec::new());
+        self.pieces(&others, &mut pieces);
+        pieces.iter().any(|piece| piece.is_wide(wide))
+    }
+
     /// Whether it calls code that is not inlined, or holds a list or record with dice in it.
     pub(super) fn is_opaque(&self) -> bool {
         match &self.form {
             Form::Apply(Operation::Call(_) | Operation::Written(_)) => true,
             Form::Constant(value) => value.has_dice(),
             _ => self.parts.iter().any(Self::is_opaque),
+        }
+    }
+}
+
+impl Dice {
+    fn of(value: &Value) -> Self {
+        match value {
+            Value::Roll(roll) if roll.meta.contents.steps => Self::Any,
+            Value::Roll(_) => Self::Plain,
+            _ => Self::None,
         }
     }
 }

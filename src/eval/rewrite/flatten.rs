@@ -38,10 +38,8 @@ impl Flattener<'_> {
                 Ok(changed) => return self.last(changed),
                 Err(same) => expr = same,
             },
-            Form::Call(function) => {
-                let (routine, _) = function.routine().expect("only the author's functions are called");
-                let place = |slot| routine.params.iter().position(|param| param.slot == slot);
-                let rolled: Vec<_> = routine.rolled_params().into_iter().filter_map(place).collect();
+            Form::Call(variant) => {
+                let rolled = variant.rolled();
                 return self.call(expr, &rolled);
             }
             Form::Add if !self.aim.game && expr.parts[0].dice() != Dice::None => {
@@ -132,10 +130,7 @@ impl Flattener<'_> {
                 }
                 let (mut whole, mut throws) = (throw.take(0), Vec::new());
                 let chooses = self.aim.game && whole.dice() == Dice::Any;
-                for place in thrown {
-                    let var = self.var(if inner == Throwing::Hands { whole.parts[place].pool() } else { Pool::No });
-                    throws.push((var, std::mem::replace(&mut whole.parts[place], var.at(span))));
-                }
+                thrown.into_iter().for_each(|place| self.take_dice(&mut whole.parts[place], inner, &mut throws));
                 let rest = if chooses {
                     // Dice that turn up in its other parts would stand beside the choice.
                     let plain = self.var(Pool::No);
@@ -145,12 +140,25 @@ impl Flattener<'_> {
                     throw.parts[0] = whole;
                     throw
                 };
-                Ok(throws.into_iter().rev().fold(rest, |rest, (var, dice)| {
-                    Expr::new(Form::Throw { var, throwing: inner, site }, [dice, rest], span)
+                Ok(throws.into_iter().rev().fold(rest, |rest, (var, throwing, dice)| {
+                    Expr::new(Form::Throw { var, throwing, site }, [dice, rest], span)
                 }))
             }
             _ => Err(throw),
         }
+    }
+
+    /// Leaves a variable for the dice in a part of what is thrown. Arithmetic on wide values stays, and so stays in one piece.
+    fn take_dice(&mut self, part: &mut Expr, throwing: Throwing, throws: &mut Vec<(Var, Throwing, Expr)>) {
+        if matches!(part.form, Form::Apply(Operation::Binary(_)))
+            && part.dice() == Dice::Plain
+            && self.is_worth_it(part)
+        {
+            let sides = part.parts.iter_mut().filter(|side| side.dice() != Dice::None);
+            return sides.for_each(|side| self.take_dice(side, Throwing::Plain, throws));
+        }
+        let var = self.var(if throwing == Throwing::Hands { part.pool() } else { Pool::No });
+        throws.push((var, throwing, std::mem::replace(part, var.at(part.span))));
     }
 
     /// Whether it cannot be listed whole, or would have to be for nearly every state, or only sets throws side by side.
@@ -158,9 +166,7 @@ impl Flattener<'_> {
         if source.is_holder() && source.parts.iter().filter(|part| part.dice() != Dice::None).count() > 1 {
             return true;
         }
-        let mut pieces = Vec::new();
-        source.pieces(&source.free(), &mut pieces);
-        (self.aim.game && source.dice() == Dice::Any) || pieces.iter().any(|piece| piece.is_wide(self.aim.wide))
+        (self.aim.game && source.dice() == Dice::Any) || source.reads_wide(&[], self.aim.wide)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::diagnostic::Fault;
 use crate::eval::code::{Invocation, Routine};
 use crate::eval::{forms, places};
 use crate::model::Takes::{Any, Outcome, Plain, Total};
-use crate::model::{Name, Native, Op, Value, values::faces};
+use crate::model::{Choice, Key, Name, Native, Op, Value, values::faces};
 use crate::syntax::ast::Ties;
 
 /// All its arguments are worked out first.
@@ -40,6 +40,29 @@ pub(in crate::eval) static FITS: Native = Native::new("fits", &[Total, Any], |ca
     let wanted = faces::checked(call.args[1].clone(), cx)?;
     faces::fits(&call.args[0], &wanted, cx).map(Value::Truth)
 });
+
+/// A number, as it is. Anything else fails.
+pub(in crate::eval) static NUMBER: Native = Native::new("number", &[Total], |call, _| {
+    Some(call.args[0].clone()).filter(Value::is_numeric).ok_or_else(|| Fault::new("this term cannot be passed over"))
+});
+
+/// Whether two values are one and the same.
+pub(in crate::eval) static SAME: Native =
+    Native::new("is", &[Any], |call, _| Ok(Value::Truth(Key::of(&call.args[0]) == Key::of(&call.args[1]))));
+
+/// A [stand-in](Choice::stand_in) for each item of a list.
+pub(in crate::eval) static STAND_INS: Native = Native::new("stand-ins", &[Any], |call, _| {
+    Ok(Value::list((1..=call.args[0].parts().count()).map(|place| Value::Int(Choice::stand_in(place))).collect()))
+});
+
+/// The code of the first argument, with the others as what it has captured.
+pub(super) static CLOSURE: Native = Native::new("closure", &[Any], |call, _| match call.args {
+    [Value::Function(blank), captured @ ..] => Ok(blank.capturing(captured.iter().cloned()).value()),
+    _ => unreachable!("the function comes first"),
+});
+
+/// Its argument, which the author rolls, and so is taken to hold dice although none are plain to see.
+pub(super) static UNSEEN: Native = Native::new("unseen", &[Any], |call, _| Ok(call.args[0].clone()));
 
 /// Stands for a mistake that only the code as written can word.
 pub(super) static FAIL: Native =
@@ -104,12 +127,14 @@ impl Operation {
         match self {
             Self::BuiltIn(_, call) if call.choice.is_some() => Dice::Any,
             Self::BuiltIn(_, call) if call.entry().is_some_and(|entry| entry.is_query()) => Dice::None,
-            Self::BuiltIn("deal" | "chance" | "fight" | "casualties" | "wounds_lost", _) | Self::Lifted(_) => {
-                given.max(Dice::Plain)
-            }
+            Self::BuiltIn("deal" | "chance" | "explode" | "fight" | "casualties" | "wounds_lost", _)
+            | Self::Lifted(_) => given.max(Dice::Plain),
             Self::BuiltIn("unit", _) => Dice::None,
-            _ if self.is(&forms::ON) => Dice::None,
-            _ if [&forms::DICE, &forms::FACES, &forms::OF, &forms::BUCKET].into_iter().any(|own| self.is(own)) => {
+            _ if self.is(&forms::ON) || self.is(&CLOSURE) => Dice::None,
+            _ if [&forms::DICE, &forms::FACES, &forms::OF, &forms::BUCKET, &UNSEEN]
+                .into_iter()
+                .any(|own| self.is(own)) =>
+            {
                 given.max(Dice::Plain)
             }
             _ => given,
@@ -131,11 +156,12 @@ impl Operation {
                 Pool::Surely
             }
             _ if self.is(&forms::DICE) || self.is(&forms::OF) => Pool::Surely,
+            _ if self.is(&UNSEEN) => args[0].pool(),
             _ if (self.is(&forms::INDEX) || matches!(self, Self::Field(_))) && args[0].pool() == Pool::Surely => {
                 Pool::No
             }
             _ if self.is(&forms::INDEX) || matches!(self, Self::Field(_)) || self.holds_its_arguments() => any(),
-            _ if [&forms::BUCKET, &forms::IN, &forms::TRUTH, &forms::NOT, &FITS, &TOTAL]
+            _ if [&forms::BUCKET, &forms::IN, &forms::TRUTH, &forms::NOT, &FITS, &TOTAL, &NUMBER, &SAME, &CLOSURE]
                 .into_iter()
                 .any(|own| self.is(own)) =>
             {
@@ -182,7 +208,7 @@ impl Operation {
             }
             _ => {
                 self.holds_its_arguments()
-                    || natives.into_iter().chain([&FITS, &TOTAL, &LEFT_OUT]).any(|own| self.is(own))
+                    || natives.into_iter().chain([&FITS, &TOTAL, &NUMBER, &SAME, &LEFT_OUT]).any(|own| self.is(own))
             }
         }
     }

@@ -73,7 +73,7 @@ impl Display for Expr {
             }
             Form::Apply(Operation::Field(name)) => write!(f, "{}.{name}", parts[0]),
             Form::Apply(Operation::BuiltIn(name, _)) => write!(f, "{name}({})", all()),
-            Form::Apply(Operation::Call(_)) => write!(f, "call({})", all()),
+            Form::Apply(Operation::Call(_)) | Form::CallValue => write!(f, "call({})", all()),
             Form::Apply(Operation::Written(_)) => write!(f, "as written({})", all()),
             Form::Apply(Operation::Lifted(function)) => write!(f, "{function}\non ({})", all()),
             Form::Let { var, .. } => write!(f, "{var} = {}\n{}", parts[0], parts[1]),
@@ -84,8 +84,8 @@ impl Display for Expr {
             Form::If => write!(f, "if {} then{}\nelse{}", parts[0], indented(&parts[1]), indented(&parts[2])),
             Form::Loop { var, find: false } => write!(f, "[{} for {var} in {} if {}]", parts[2], parts[0], parts[1]),
             Form::Loop { var, .. } => write!(f, "find {var} in {} where {}", parts[0], parts[1]),
-            Form::Call(function) => {
-                let name = function.routine().and_then(|(routine, _)| routine.name);
+            Form::Call(variant) => {
+                let name = variant.function().routine().and_then(|(routine, _)| routine.name);
                 write!(f, "{}({})", name.map_or("call", |name| name.as_str()), all())
             }
             Form::Add => write!(f, "add {}\n{}", parts[0], parts[1]),

@@ -92,9 +92,7 @@ impl Raiser {
                     Node { form: code::Form::Loop(Box::new(Loop { binders, filter, item })), span }
                 })
             }),
-            Form::Call(_) | Form::Add | Form::Truth | Form::Mark(_) | Form::Wait(_) | Form::Exits(_) => {
-                unreachable!("these only end a rule")
-            }
+            _ => unreachable!("the others only end a rule"),
         };
         Node { form, span }
     }

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use super::{Aim, Expr, Form, Function, Resolver, Sites, flatten, gather, lift, running_total};
+use super::{Aim, Expr, Form, Function, Resolver, Sites, Variant, flatten, gather, lift, regroup, running_total};
 use crate::diagnostic::{Source, Sources, Span};
 use crate::eval::{Compiler, Linker, Scope};
-use crate::model::{Closure, Context, Global, with_room};
+use crate::model::{Context, Global, with_room};
 use crate::prob::Budget;
 use crate::settings::Settings;
 use crate::syntax::ast::StmtKind;
 
 /// The last function that a script defines, its code after the first pass, and that of the first site at which it throws.
-fn resolved(script: &str, game: bool) -> (Arc<Closure>, Function, Function) {
+fn resolved(script: &str, game: bool) -> (Variant, Function, Function) {
     let (settings, mut sources, mut linker, scope) =
         (Settings::default(), Sources::default(), Linker::default(), Scope::default());
     let budget = Budget::new(&settings, None);
@@ -23,7 +23,7 @@ fn resolved(script: &str, game: bool) -> (Arc<Closure>, Function, Function) {
         let slot = linker.slot(scope.file, &definition.name.name);
         let global = Compiler::new(&mut linker, &scope, &mut cx, &sources).definition(definition, slot).unwrap();
         if let Global::Function(function) = &global {
-            last = Some(function.clone());
+            last = function.routine().map(|(routine, _)| Variant::general(function, routine.params.len()));
         }
         let globals = Arc::make_mut(&mut cx.globals);
         globals.resize(globals.len().max(slot + 1), None);
@@ -47,11 +47,15 @@ fn resolved(script: &str, game: bool) -> (Arc<Closure>, Function, Function) {
 pub fn passes(script: &str, game: bool, wide: bool) -> String {
     let (.., site) = with_room(|| resolved(script, game));
     let wide: Vec<_> = site.params.iter().filter(|_| wide).map(|(param, _)| param.at(site.body.span)).collect();
-    let aim = Aim { game, keeps_pools: game, wide: &wide, ..Aim::default() };
+    let aim = Aim { game, keeps_pools: game, is_state: true, wide: &wide, ..Aim::default() };
     let flattened = flatten::flattened(site.clone(), aim);
     let gathered = gather::gathered(flattened.clone(), aim);
-    let lifted = lift::lifted(gathered.clone(), aim);
-    let moved = if gathered.body == flattened.body { String::new() } else { format!("# gather\n{gathered}\n\n") };
+    let regrouped = regroup::regrouped(gathered.clone(), aim);
+    let lifted = lift::lifted(regrouped.clone(), aim);
+    let changed = |name, before: &Function, after: &Function| {
+        if after.body == before.body { String::new() } else { format!("# {name}\n{after}\n\n") }
+    };
+    let moved = changed("gather", &flattened, &gathered) + &changed("regroup", &gathered, &regrouped);
     format!("{script}\n\n# resolve\n{site}\n\n# flatten\n{flattened}\n\n{moved}# lift\n{lifted}")
 }
 

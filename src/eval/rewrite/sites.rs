@@ -3,22 +3,29 @@
 
 use std::sync::Arc;
 
-use super::expr::Pool;
+use super::expr::{Expr, Form as Rewritten, Pool};
+use super::shape::Shape;
 use super::turns::{TURNS, recursion};
 use crate::diagnostic::{Result, Span};
 use crate::eval::code::{Form, Node, Routine, Slot, Throwing};
 use crate::model::{Closure, Context, Fingerprint, Key, Mark, Name, Value};
-use crate::prob::{Lookup, OrderedMap};
+use crate::prob::{Lookup, OrderedMap, OrderedSet};
 use crate::sorting::Sorting;
 
 /// Each is rewritten anew, so an `in_turn` whose step differs from state to state is not worth it.
 const MOST_PLANS: usize = 16;
+/// Likewise for the dice that states come with, in any one slot.
+const MOST_DICE: usize = 3;
 
 pub(in crate::eval) struct Site {
     /// All that is left of the rule.
     pub node: Node,
     /// The slots that it reads, each with its name.
     pub slots: Vec<(Slot, Option<Name>)>,
+    /// For each of those.
+    pub(super) shapes: Vec<Shape>,
+    /// How many words a state holds.
+    pub width: usize,
     /// The routine in which it is written.
     pub owner: Fingerprint,
     pub(super) frame: usize,
@@ -31,7 +38,9 @@ pub(in crate::eval) struct Site {
 /// Numbered as they are found.
 #[derive(Default)]
 pub(in crate::eval) struct Sites {
-    all: OrderedMap<(Fingerprint, Span, u8), Arc<Site>>,
+    all: OrderedMap<(Fingerprint, Span, u8, Vec<Shape>), Arc<Site>>,
+    /// By routine and place: the rules and dice that states have come with.
+    met: Lookup<(Fingerprint, usize), OrderedSet<Key>>,
     /// By the plan of an `in_turn`.
     recursions: Lookup<Key, Arc<Closure>>,
 }
@@ -50,57 +59,82 @@ impl Sites {
             return None;
         }
         let owner = self.recursions.entry(plan).or_insert_with(|| Arc::new(recursion(&mark.plan, span))).id();
-        let entry = self.all.entry((owner, span, 4));
-        let number = entry.index();
-        entry.or_insert_with(|| {
+        Some(self.numbered((owner, span, 4), vec![Shape::Word; 2], |shapes, width| {
             let args =
                 [Form::Constant(mark.plan.clone()), Form::Local(0), Form::Local(1)].map(|form| Node { form, span });
             let (node, slots) = (Node { form: Form::Native(&TURNS, args.into()), span }, vec![(0, None), (1, None)]);
-            Arc::new(Site { node, slots, owner, frame: 2, thrown: None, throws_first: false })
-        });
-        Some(number)
+            Site { node, slots, shapes, width, owner, frame: 2, thrown: None, throws_first: false }
+        }))
+    }
+
+    /// `site` is given the shapes and their width.
+    fn numbered(
+        &mut self,
+        (owner, span, kind): (Fingerprint, Span, u8),
+        shapes: Vec<Shape>,
+        site: impl FnOnce(Vec<Shape>, usize) -> Site,
+    ) -> usize {
+        let entry = self.all.entry((owner, span, kind, shapes));
+        let number = entry.index();
+        entry.or_insert_with_key(|(.., shapes)| Arc::new(site(shapes.clone(), shapes.iter().map(Shape::width).sum())));
+        number
     }
 
     pub(super) fn recursion(&self, plan: &Value) -> Option<Arc<Closure>> {
         self.recursions.get(&Key::of(plan)).cloned()
     }
 
-    /// For a node of `owner`, in which the first slots have these names.
-    pub(super) fn at(&mut self, node: &Node, owner: Fingerprint, frame: usize, names: &[Option<Name>]) -> usize {
+    /// For a node of `owner`, in which the first slots have these names, and those that it reads have these shapes.
+    pub(super) fn at(
+        &mut self,
+        node: &Node,
+        owner: Fingerprint,
+        frame: usize,
+        names: &[Option<Name>],
+        shapes: Vec<Shape>,
+    ) -> usize {
         // A block and its first step may be written in the same place.
         let key = match &node.form {
             Form::With(.., then) => (then.id, node.span, 0),
             _ => (owner, node.span, 1),
         };
-        let entry = self.all.entry(key);
-        let number = entry.index();
         let named = |slot| match &node.form {
             Form::With(.., then) => then.captured.iter().find(|(own, _)| *own == slot)?.1,
             _ => None,
         };
-        entry.or_insert_with(|| {
+        self.numbered(key, shapes, |shapes, width| {
             let slots = slots_read(node, names.len())
                 .into_iter()
                 .map(|slot| (slot, names[slot].or_else(|| named(slot))))
                 .collect();
-            Arc::new(Site { node: node.clone(), slots, owner, frame, thrown: None, throws_first: true })
-        });
-        number
+            Site { node: node.clone(), slots, shapes, width, owner, frame, thrown: None, throws_first: true }
+        })
     }
 
-    /// For "throw `source`, then go on". It holds what `then` has captured, and last the source.
-    pub fn entry(&mut self, source: &Value, then: &Routine, span: Span) -> usize {
+    /// For "throw `source`, then go on", with the values of its words: what `then` has captured, and last the source.
+    pub fn entry(&mut self, source: &Value, then: &Routine, captured: &[Value], span: Span) -> (usize, Vec<Value>) {
+        let (mut shapes, mut words) = (Vec::new(), Vec::new());
+        for (place, value) in captured.iter().enumerate() {
+            let fixes_dice = matches!(value, Value::Roll(_) | Value::Target(_) | Value::Function(_)) && {
+                let (met, key) = (self.met.entry((then.id, place)).or_default(), Key::of(value));
+                met.contains(&key) || (met.len() < MOST_DICE && met.insert(key))
+            };
+            shapes.push(Shape::of(Expr::constant(value.clone(), span), fixes_dice, &mut words));
+        }
+        shapes.push(Shape::Word);
         // One whose dice are thrown already may well be followed where the others cannot.
-        let entry = self.all.entry((then.id, Span::default(), 2 + u8::from(source.has_dice())));
-        let number = entry.index();
-        entry.or_insert_with(|| {
-            let thrown = Box::new(Node { form: Form::Local(then.frame), span });
-            let node = Node { form: Form::With(Throwing::Plain, thrown, Arc::new(then.clone())), span };
-            let slots = then.captured.iter().copied().chain([(then.frame, None)]).collect();
-            let (frame, thrown) = (then.frame + 1, Some(Pool::of(source)));
-            Arc::new(Site { node, slots, owner: then.id, frame, thrown, throws_first: source.has_dice() })
-        });
-        number
+        let number =
+            self.numbered((then.id, Span::default(), 2 + u8::from(source.has_dice())), shapes, |shapes, width| {
+                let thrown = Box::new(Node { form: Form::Local(then.frame), span });
+                let node = Node { form: Form::With(Throwing::Plain, thrown, Arc::new(then.clone())), span };
+                let slots = then.captured.iter().copied().chain([(then.frame, None)]).collect();
+                let (frame, thrown) = (then.frame + 1, Some(Pool::of(source)));
+                Site { node, slots, shapes, width, owner: then.id, frame, thrown, throws_first: source.has_dice() }
+            });
+        let values = words
+            .into_iter()
+            .filter_map(|word| if let Rewritten::Constant(value) = word.form { Some(value) } else { None });
+        (number, values.chain([source.clone()]).collect())
     }
 }
 
@@ -110,10 +144,21 @@ impl Site {
         self.thrown.is_some()
     }
 
+    /// Whether each slot is one word.
+    pub fn is_general(&self) -> bool {
+        self.shapes.iter().all(|shape| *shape == Shape::Word)
+    }
+
+    /// What each slot holds, from the values of a state's words.
+    pub fn values(&self, held: Vec<Value>) -> impl Iterator<Item = Value> {
+        let mut held = held.into_iter();
+        self.shapes.iter().map(move |shape| shape.value(&mut held))
+    }
+
     /// What the code as written makes of it.
     pub fn run(&self, held: Vec<Value>, cx: &mut Context) -> Result<Value> {
         let mut frame = vec![Value::Nothing; self.frame];
-        self.slots.iter().zip(held).for_each(|((slot, _), value)| frame[*slot] = value);
+        self.slots.iter().zip(self.values(held)).for_each(|((slot, _), value)| frame[*slot] = value);
         self.node.run(&mut frame, cx)
     }
 }

@@ -7,11 +7,12 @@
 
 use super::expr::{Expr, Form, Function, Var};
 use super::operation::Operation;
+use super::shape::Variant;
 use crate::eval::code::Throwing;
-use crate::model::{Closure, Op};
+use crate::model::Op;
 
 /// Its place, for `function` as it is resolved from `own`.
-pub(in crate::eval) fn running_total(function: &Function, own: &Closure) -> Option<usize> {
+pub(in crate::eval) fn running_total(function: &Function, own: &Variant) -> Option<usize> {
     let mut places = 0..if calls(&function.body) { function.params.len() } else { 0 };
     places.find(|&place| only_adds(&function.body, function.params[place].0, own, place))
 }
@@ -21,7 +22,7 @@ fn calls(expr: &Expr) -> bool {
 }
 
 /// Whether every way through it ends in the total plus something, or hands that on in the same place.
-fn only_adds(expr: &Expr, total: Var, own: &Closure, place: usize) -> bool {
+fn only_adds(expr: &Expr, total: Var, own: &Variant, place: usize) -> bool {
     let (parts, reads) = (&expr.parts, |part: &Expr| part.reads(&[total]));
     match &expr.form {
         Form::Mark(_) => only_adds(&expr.run_parts()[0], total, own, place),
@@ -31,9 +32,9 @@ fn only_adds(expr: &Expr, total: Var, own: &Closure, place: usize) -> bool {
         Form::Let { .. } | Form::Throw { .. } | Form::If | Form::Add => {
             !reads(&parts[0]) && parts[1..].iter().all(|part| only_adds(part, total, own, place))
         }
-        Form::Call(function) => {
+        Form::Call(variant) => {
             let suits = |(at, arg): (usize, &Expr)| if at == place { carries(arg, total) } else { !reads(arg) };
-            function.id() == own.id() && parts.iter().enumerate().all(suits)
+            **variant == *own && parts.iter().enumerate().all(suits)
         }
         _ => carries(expr, total),
     }

@@ -117,6 +117,16 @@ impl Choice {
         matches!(self.options, Options::Listed(Value::Record(_)))
     }
 
+    /// What rewritten code offers in place of the option with this number, where that is the rest of a rule.
+    pub fn stand_in(number: usize) -> i64 {
+        number as i64 - (1 << 38)
+    }
+
+    /// Whether its options have neither names nor their own values, so that a tactic could not tell them.
+    pub fn hides_its_options(&self) -> bool {
+        matches!(&self.options, Options::Listed(Value::List(list)) if list.items.first() == Some(&Value::Int(Self::stand_in(1))))
+    }
+
     /// One of its listed options.
     pub fn option(&self, option: usize) -> &Value {
         match &self.options {

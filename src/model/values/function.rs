@@ -212,10 +212,15 @@ impl Closure {
 
     /// The same user's code, with another value captured at this place.
     pub fn recapturing(&self, place: usize, value: Value) -> Self {
-        let Body::Script(code) = &self.body else { unreachable!("only a script's captured values are seen") };
         let mut captured = self.captured.clone();
         captured[place] = value;
-        Self::new(code.clone(), captured)
+        self.capturing(captured)
+    }
+
+    /// Likewise for all that it has captured.
+    pub fn capturing(&self, captured: impl IntoIterator<Item = Value>) -> Self {
+        let Body::Script(code) = &self.body else { unreachable!("only a script's captured values are seen") };
+        Self::new(code.clone(), captured.into_iter().collect())
     }
 
     pub fn ignores(&self, place: usize) -> bool {

@@ -1,4 +1,4 @@
-//! The fourth pass. A run of throws becomes a function of the few values that it reads, which gives only what the rest of
+//! The fifth pass. A run of throws becomes a function of the few values that it reads, which gives only what the rest of
 //! the rule reads. It is then listed once for all the states that agree in those values, and its paths merge.
 //!
 //! ```text
@@ -9,21 +9,21 @@
 //! ```
 //!
 //! A later throw that has a mark before it becomes a state of its own, unless it uses these up, or something reads it
-//! together with them.
+//! together with them, or no other state would come to it.
 
-use std::sync::Arc;
+mod run;
 
 use super::Aim;
 use super::expr::{Dice, Expr, Form, Function, Pool, Var};
-use super::operation::{EXIT, Operation, TOTAL};
+use super::operation::Operation;
+use super::uses::only_totals;
 use crate::eval::code::Throwing;
-use crate::model::Value;
-
-/// More readings of a pool than these, asked whether or not they are needed, may cost more than asking as it goes.
-const MOST_READINGS: usize = 6;
+use crate::model::Op;
+use run::{Lifted, Run, lift_whole};
 
 pub(super) fn lifted(function: Function, aim: Aim) -> Function {
-    let mut lifter = Lifter { aim, vars: function.vars };
+    let copies = (aim.is_state && !aim.game).then(|| function.params.iter().map(|(param, _)| vec![*param]).collect());
+    let mut lifter = Lifter { aim, vars: function.vars, copies };
     let body = match function.body.form {
         Form::Throw { .. } if aim.throws_first => lifter.lift(function.body),
         _ => lifter.last(function.body, None),
@@ -34,13 +34,17 @@ pub(super) fn lifted(function: Function, aim: Aim) -> Function {
 struct Lifter<'a> {
     aim: Aim<'a>,
     vars: u32,
+    /// For each parameter, the variables that are it, give or take a constant. None once an outcome has a name.
+    copies: Option<Vec<Vec<Var>>>,
 }
 
 impl Lifter<'_> {
     /// `wait` is the state of the latest mark.
     fn last(&mut self, mut expr: Expr, wait: Option<&Expr>) -> Expr {
         let (first, own) = match expr.form {
-            Form::Throw { .. } if expr.throws() => return wait.cloned().unwrap_or_else(|| self.lift(expr)),
+            Form::Throw { .. } if expr.throws() => {
+                return wait.filter(|wait| self.may_be_shared(wait)).cloned().unwrap_or_else(|| self.lift(expr));
+            }
             Form::Mark(site) => {
                 let held = &expr.parts[..expr.parts.len() - 1];
                 (held.len(), Some(Expr::new(Form::Wait(site), held, expr.span)))
@@ -50,6 +54,7 @@ impl Lifter<'_> {
             Form::Throw { .. } | Form::Let { .. } | Form::If => (1, wait.cloned()),
             _ => return expr,
         };
+        self.note_copy(&expr);
         for place in first..expr.parts.len() {
             let part = expr.take(place);
             expr.parts[place] = self.last(part, own.as_ref());
@@ -60,10 +65,36 @@ impl Lifter<'_> {
         }
     }
 
+    /// Whether different states or outcomes may come to this one from here. Otherwise it would only cost its own keeping.
+    fn may_be_shared(&self, wait: &Expr) -> bool {
+        self.copies.as_ref().is_none_or(|copies| !copies.iter().all(|own| wait.reads(own)))
+    }
+
+    fn note_copy(&mut self, binding: &Expr) {
+        let (Some(var), Some(copies)) = (binding.binder(), &mut self.copies) else { return };
+        let mut value = &binding.parts[0];
+        while matches!(value.form, Form::Apply(Operation::Binary(Op::Add | Op::Subtract)))
+            && value.parts[1].free().is_empty()
+        {
+            value = &value.parts[0];
+        }
+        if let Form::Var(source) = value.form {
+            copies.iter_mut().filter(|own| own.contains(&source)).for_each(|own| own.push(var));
+        }
+    }
+
+    /// Goes on with the part at this place, after a throw that `names` its outcome or not.
+    fn after(&mut self, throw: &mut Expr, place: usize, names: bool) {
+        let (copies, rest) = (self.copies.clone(), throw.take(place));
+        self.copies.take_if(|_| names);
+        throw.parts[place] = self.last(rest, None);
+        self.copies = copies;
+    }
+
     fn lift(&mut self, mut throw: Expr) -> Expr {
         let Form::Throw { var, throwing, site } = throw.form else { return throw };
         let chooses = self.aim.game && throw.parts[0].dice() == Dice::Any;
-        let run = if chooses { None } else { Run::new(self).of(&throw) };
+        let run = if chooses { None } else { Run::new(self.aim, &mut self.vars).of(&throw) };
         match run {
             // The rest wants the outcome itself, so there is nothing to merge.
             Some(Lifted { is_bare: true, .. }) if var.pool == Pool::No => {}
@@ -76,8 +107,8 @@ impl Lifter<'_> {
             }
             Some(Lifted { mut exits, floated, .. }) => {
                 for place in 1..exits.parts.len() {
-                    let arm = exits.take(place);
-                    exits.parts[place] = self.last(arm, None);
+                    let names = matches!(&exits.form, Form::Exits(vars) if !vars[place - 1].is_empty());
+                    self.after(&mut exits, place, names);
                 }
                 return floated.into_iter().rev().fold(exits, |rest, mut binding| {
                     binding.parts[1] = rest;
@@ -86,290 +117,10 @@ impl Lifter<'_> {
             }
             None => {}
         }
-        if !throw.parts[0].parts.is_empty() && throw.throws() {
-            let mut run = Run::new(self);
-            if let Some(body) = run.inner(&throw.parts[0], true) {
-                throw.parts[0] = run.call(body);
-            }
+        if throw.throws() {
+            lift_whole(&mut throw.parts[0], self.aim, &mut self.vars);
         }
-        let rest = throw.take(1);
-        throw.parts[1] = self.last(rest, None);
+        self.after(&mut throw, 1, true);
         throw
     }
-}
-
-struct Lifted {
-    exits: Expr,
-    /// Names that do not depend on the dice, and are now bound before them.
-    floated: Vec<Expr>,
-    /// Whether it is one throw, which gives its own outcome or total and nothing else.
-    is_bare: bool,
-}
-
-/// A run of throws, as it is parted from the rest of the rule.
-struct Run<'l, 'a> {
-    lifter: &'l mut Lifter<'a>,
-    /// The variables in sight that are bound in the function, and those that are bound after it.
-    inside: Vec<Var>,
-    later: Vec<Var>,
-    /// The function's parameters, and what each is given.
-    inputs: Vec<(Var, Expr)>,
-    /// Of the way out that is in hand, with what the function gives each.
-    outputs: Vec<(Var, Expr)>,
-    exits: Vec<(Vec<Var>, Expr)>,
-    floated: Vec<Expr>,
-    throws: usize,
-}
-
-impl<'l, 'a> Run<'l, 'a> {
-    fn new(lifter: &'l mut Lifter<'a>) -> Self {
-        let (inside, later, inputs, outputs, exits, floated) = Default::default();
-        Self { lifter, inside, later, inputs, outputs, exits, floated, throws: 1 }
-    }
-
-    /// None where the rest of the rule needs the dice of a pool themselves.
-    fn of(mut self, throw: &Expr) -> Option<Lifted> {
-        let (source, var) = (self.inner(&throw.parts[0], true)?, throw.binder()?);
-        self.inside.push(var);
-        let body = Expr::new(throw.form.clone(), [source, self.cut(&throw.parts[1], true)?], throw.span);
-        let is_bare = self.throws == 1 && matches!(&self.exits[..], [(only, _)] if only[..] == [var]);
-        let (vars, arms): (Vec<_>, Vec<_>) = std::mem::take(&mut self.exits).into_iter().unzip();
-        let parts: Vec<_> = std::iter::once(self.call(body)).chain(arms).collect();
-        Some(Lifted { exits: Expr::new(Form::Exits(vars), parts, throw.span), floated: self.floated, is_bare })
-    }
-
-    fn call(&mut self, body: Expr) -> Expr {
-        let (inputs, span) = (std::mem::take(&mut self.inputs), body.span);
-        let (params, args): (Vec<_>, Vec<_>) = inputs.into_iter().map(|(param, arg)| ((param, false), arg)).unzip();
-        Expr::apply(Operation::Lifted(Arc::new(Function { params, body, vars: self.lifter.vars })), args, span)
-    }
-
-    /// The function's share of code that ends the rule. It is `sure` to run, or else lies under a condition.
-    fn cut(&mut self, expr: &Expr, sure: bool) -> Option<Expr> {
-        let mut step = expr;
-        while let Form::Mark(_) = step.form {
-            step = &step.run_parts()[0];
-        }
-        let takes = match step.form {
-            _ if !step.reads(&self.inside) => false,
-            Form::Let { .. } if sure && !step.parts[0].reads(&self.inside) && step.parts[0].dice() == Dice::None => {
-                let hole = Expr::constant(Value::Nothing, step.span);
-                self.floated.push(Expr::new(step.form.clone(), [step.parts[0].clone(), hole], step.span));
-                return self.cut(&step.parts[1], sure);
-            }
-            Form::Throw { var, .. } if step.throws() => {
-                let reads_its_dice = |pool: &Var| pool.pool != Pool::No && !only_totals(&step.parts[0], *pool, true);
-                self.inside.iter().any(reads_its_dice)
-                    || self.uses_up(step)
-                    || self.meets(&step.parts[1], self.inside.clone(), vec![var])
-            }
-            Form::Let { .. } | Form::Throw { .. } if self.only_stores(&step.parts[0]) => false,
-            Form::Let { .. } => step.parts[0].dice() == Dice::None && !self.may_hide_dice(&step.parts[0]),
-            Form::Throw { .. } | Form::If => true,
-            _ => false,
-        };
-        let Some(first) = takes.then(|| self.tried(&step.parts[0])).flatten() else { return self.exit(expr) };
-        let (outer, mut parts) = (self.inside.len(), vec![first]);
-        self.throws += usize::from(step.throws());
-        self.inside.extend(step.binder());
-        for part in &step.parts[1..] {
-            parts.push(self.cut(part, sure && step.form != Form::If)?);
-        }
-        self.inside.truncate(outer);
-        Some(Expr::new(step.form.clone(), parts, step.span))
-    }
-
-    /// Whether a throw's dice come from the function's, and nothing after it reads those, as with hits and then saves.
-    fn uses_up(&self, throw: &Expr) -> bool {
-        let read: Vec<_> = throw.parts[0].free().into_iter().filter(|var| self.inside.contains(var)).collect();
-        !read.is_empty() && !throw.parts[1].reads(&read) && self.keeps_together(&throw.parts[0], &self.inside)
-    }
-
-    /// Whether it is best left outside, since the function could not hand on dice that turned up in its value.
-    fn may_hide_dice(&self, expr: &Expr) -> bool {
-        let reads_a_pool = expr.parts.iter().any(|part| part.pool() == Pool::Surely && part.reads(&self.inside));
-        let is_unseen = || expr.is_opaque() || expr.free().iter().any(|var| !self.inside.contains(var));
-        self.lifter.aim.hides_dice && !reads_a_pool && is_unseen()
-    }
-
-    /// Whether it puts plain outcomes beside other values, which would all have to be given to the function in vain.
-    fn only_stores(&self, expr: &Expr) -> bool {
-        let reads_a_pool = self.inside.iter().any(|var| var.pool != Pool::No && expr.reads(&[*var]));
-        expr.is_holder() && mixes(expr, &self.inside) && !reads_a_pool
-    }
-
-    /// Whether something that the function could work out reads both sets of variables, or what is made of them.
-    fn meets(&self, expr: &Expr, mut ours: Vec<Var>, mut theirs: Vec<Var>) -> bool {
-        if !(expr.reads(&ours) && expr.reads(&theirs)) && expr.binder().is_none() {
-            return false;
-        }
-        let both = [&ours[..], &theirs[..]].concat();
-        let joins = match expr.form {
-            Form::Apply(_) if !expr.is_holder() => Some(expr),
-            Form::If => Some(&expr.parts[0]).filter(|condition| condition.reads(&both)),
-            _ => None,
-        };
-        if joins.is_some_and(|part| self.keeps_together(part, &both)) {
-            return true;
-        }
-        if let Some(var) = expr.binder() {
-            ours.extend(expr.parts[0].reads(&ours).then_some(var));
-            theirs.extend(expr.parts[0].reads(&theirs).then_some(var));
-        }
-        expr.run_parts().iter().any(|part| self.meets(part, ours.clone(), theirs.clone()))
-    }
-
-    /// Whether it is best worked out whole from these variables: it reads nothing wide, and adds nothing else to them.
-    fn keeps_together(&self, expr: &Expr, thrown: &[Var]) -> bool {
-        let (others, mut pieces): (Vec<_>, _) =
-            (expr.free().into_iter().filter(|var| !thrown.contains(var)).collect(), Vec::new());
-        expr.pieces(&others, &mut pieces);
-        !mixes(expr, thrown) && !pieces.iter().any(|piece| piece.is_wide(self.lifter.aim.wide))
-    }
-
-    /// As [`Self::inner`], with no trace left if it fails.
-    fn tried(&mut self, expr: &Expr) -> Option<Expr> {
-        let (inputs, inside) = (self.inputs.len(), self.inside.len());
-        let inner = if self.lifter.aim.game && expr.dice() == Dice::Any { None } else { self.inner(expr, false) };
-        if inner.is_none() {
-            self.inputs.truncate(inputs);
-            self.inside.truncate(inside);
-        }
-        inner
-    }
-
-    /// An expression as the function would have it. None where it reads what is bound later, or, unless it is `needed`,
-    /// what is wide.
-    fn inner(&mut self, expr: &Expr, needed: bool) -> Option<Expr> {
-        match expr.form {
-            Form::Constant(_) => return Some(expr.clone()),
-            Form::Var(var) if self.later.contains(&var) => return None,
-            Form::Var(var) if self.inside.contains(&var) => return Some(expr.clone()),
-            Form::Call(_) | Form::Add | Form::Truth | Form::Mark(_) | Form::Wait(_) | Form::Exits(_) => return None,
-            _ if expr.is_cheap()
-                && !expr.reads(&self.inside)
-                && !expr.reads(&self.later)
-                && !expr.free().is_empty() =>
-            {
-                if !needed && expr.is_wide(self.lifter.aim.wide) {
-                    return None;
-                }
-                let known = self.inputs.iter().find(|(_, input)| input == expr).map(|(param, _)| *param);
-                let param = known.unwrap_or_else(|| Var::new(&mut self.lifter.vars, None, Pool::No));
-                self.inputs.extend(known.is_none().then(|| (param, expr.clone())));
-                return Some(param.at(expr.span));
-            }
-            _ => {}
-        }
-        let (outer, mut parts) = (self.inside.len(), Vec::new());
-        for (place, part) in expr.parts.iter().enumerate() {
-            self.inside.extend(expr.binder().filter(|_| place == 1));
-            parts.push(self.inner(part, needed)?);
-        }
-        self.inside.truncate(outer);
-        Some(Expr::new(expr.form.clone(), parts, expr.span))
-    }
-
-    /// Leaves the function, for the rest of the rule.
-    fn exit(&mut self, expr: &Expr) -> Option<Expr> {
-        let rest = self.outer(expr, !self.lifter.aim.keeps_pools)?;
-        let (vars, values): (Vec<_>, Vec<_>) = std::mem::take(&mut self.outputs).into_iter().unzip();
-        let is_pool = |var: &Var| var.pool == Pool::Surely;
-        let pools: Vec<_> = self.inside.iter().copied().filter(is_pool).collect();
-        if values.iter().filter(|value| value.reads(&pools)).count() > MOST_READINGS {
-            return None;
-        }
-        let way = (vars, rest);
-        let number = self.exits.iter().position(|known| *known == way).unwrap_or(self.exits.len());
-        self.exits.extend((number == self.exits.len()).then_some(way));
-        let list: Vec<_> = std::iter::once(Expr::constant(Value::count(number), expr.span)).chain(values).collect();
-        Some(Expr::apply(Operation::Native(&EXIT), list, expr.span))
-    }
-
-    /// An expression as the rest of the rule would have it. A rolled pool there is `totalled` or not.
-    fn outer(&mut self, expr: &Expr, totalled: bool) -> Option<Expr> {
-        let thrown: Vec<_> = expr.free().into_iter().filter(|var| self.inside.contains(var)).collect();
-        match expr.form {
-            _ if thrown.is_empty() => return Some(expr.clone()),
-            Form::Var(var) => return self.output(expr.clone(), var.pool != Pool::No, totalled),
-            // The code as written must be able to go on from a mark, so it stays only where totals will do for that.
-            Form::Mark(_) => {
-                let code = &expr.run_parts()[0];
-                if !thrown.iter().all(|&var| var.pool == Pool::No || only_totals(code, var, totalled)) {
-                    return self.outer(code, totalled);
-                }
-                thrown
-                    .iter()
-                    .try_for_each(|var| self.output(var.at(expr.span), var.pool != Pool::No, true).map(drop))?;
-                return Some(expr.clone());
-            }
-            _ if expr.dice() == Dice::None
-                && !mixes(expr, &self.inside)
-                && !self.may_hide_dice(expr)
-                && (totalled || expr.pool() != Pool::Surely) =>
-            {
-                if let Some(inner) = self.tried(expr) {
-                    return self.output(inner, totalled && expr.pool() != Pool::No, totalled);
-                }
-            }
-            _ => {}
-        }
-        let (outer, mut parts) = (self.later.len(), Vec::new());
-        for (place, part) in expr.parts.iter().enumerate() {
-            self.later.extend(expr.binder().filter(|_| place == 1));
-            let totalled = is_totalled(expr, place, totalled);
-            parts.push(if expr.totals_items() && mixes(part, &self.inside) {
-                let items = part.parts.iter().map(|item| self.outer(item, true)).collect::<Option<Vec<_>>>()?;
-                Expr::new(part.form.clone(), items, part.span)
-            } else {
-                self.outer(part, totalled)?
-            });
-        }
-        self.later.truncate(outer);
-        Some(Expr::new(expr.form.clone(), parts, expr.span))
-    }
-
-    /// The variable by which the rest of the rule knows a value of the function's.
-    fn output(&mut self, mut value: Expr, is_pool: bool, totalled: bool) -> Option<Expr> {
-        let (own, span) = (if let Form::Var(var) = value.form { Some(var) } else { None }, value.span);
-        if is_pool {
-            value = totalled.then(|| Expr::apply(Operation::Native(&TOTAL), [value], span))?;
-        }
-        let known = self
-            .outputs
-            .iter()
-            .find(|(var, other)| *other == value && own.is_none_or(|own| own == *var))
-            .map(|(var, _)| *var);
-        let var = known.or(own).unwrap_or_else(|| Var::new(&mut self.lifter.vars, None, Pool::No));
-        self.outputs.extend(known.is_none().then_some((var, value)));
-        Some(var.at(span))
-    }
-}
-
-/// Whether it reads nothing of a rolled pool but the total.
-fn only_totals(expr: &Expr, var: Var, totalled: bool) -> bool {
-    match expr.form {
-        Form::Var(own) => own != var || totalled,
-        Form::Mark(_) => only_totals(&expr.run_parts()[0], var, totalled),
-        _ if expr.totals_items() => expr.parts[0].parts.iter().all(|item| only_totals(item, var, true)),
-        _ => expr.parts.iter().enumerate().all(|(place, part)| {
-            let totalled = is_totalled(expr, place, totalled);
-            only_totals(part, var, totalled)
-        }),
-    }
-}
-
-/// Whether a pool is totalled at this place in an expression, given whether the whole is.
-fn is_totalled(expr: &Expr, place: usize, totalled: bool) -> bool {
-    match expr.form {
-        Form::Let { .. } | Form::Throw { .. } | Form::If if place > 0 => totalled,
-        Form::Add => true,
-        _ => expr.totals(place),
-    }
-}
-
-/// Whether it carries something other than these variables into its value, one for one.
-fn mixes(expr: &Expr, thrown: &[Var]) -> bool {
-    let is_other = |part: &Expr| !part.reads(thrown) && !part.free().is_empty();
-    expr.spreads() && expr.parts.iter().any(|part| is_other(part) || mixes(part, thrown))
 }

@@ -1,34 +1,39 @@
-//! Calls: a helper is inlined, a built-in becomes an operation, and a call that ends the rule stays a call.
+//! Calls: a helper is inlined, a built-in becomes an operation, and a call that starts the rule's next round stays a call.
 
 use std::sync::Arc;
 
 use super::Resolver;
 use super::scope::Scope;
 use crate::diagnostic::Span;
-use crate::eval::code::{self, Invocation, Node, Routine, Slot, Throwing};
+use crate::eval::code::{self, Invocation, Node, Routine, Slot};
 use crate::eval::rewrite::expr::{Dice, Expr, Form, Pool};
-use crate::eval::rewrite::operation::{FITS, Operation};
-use crate::model::{Closure, Global, Name, Op, Value};
+use crate::eval::rewrite::operation::{Operation, SAME};
+use crate::eval::rewrite::shape::Variant;
+use crate::model::{Global, Name, Op, Value};
+use crate::prob::OrderedSet;
 
 /// Past this many nodes, no more helpers are inlined.
 const MOST_INLINED: usize = 1000;
+/// Likewise for those that end the rule, which do well enough as calls.
+const MOST_RELAYED: usize = 300;
+/// Of the functions in a table.
+const MOST_TABLED: usize = 12;
 
 impl Resolver<'_> {
-    /// The author's function that is called, if it is always the same.
-    pub(super) fn callee(&mut self, call: &Invocation, scope: &Scope) -> Option<Arc<Closure>> {
+    /// The function that is called, if its code is always the same.
+    pub(super) fn callee(&mut self, call: &Invocation, scope: &Scope) -> Option<Expr> {
         let value = match &call.callee.form {
             code::Form::Global(name) if let Some(Global::Function(own)) = name.definition(self.cx) => {
-                return Some(own.clone());
+                Value::Function(own.clone())
             }
             code::Form::Supposed(_) => self.defined(&call.callee)?,
             code::Form::Constant(value) => value.clone(),
-            code::Form::Local(slot) => match scope.get(*slot, call.callee.span)?.form {
-                Form::Constant(value) => value,
-                _ => return None,
-            },
+            code::Form::Local(slot) => {
+                return scope.get(*slot, call.callee.span).filter(|own| own.function().is_some());
+            }
             _ => return None,
         };
-        if let Value::Function(function) = value { Some(function) } else { None }
+        matches!(value, Value::Function(_)).then(|| Expr::constant(value, call.callee.span))
     }
 
     pub(super) fn call(&mut self, node: &Node, call: &Invocation, scope: &Scope, last: bool) -> Option<Expr> {
@@ -38,46 +43,76 @@ impl Resolver<'_> {
         {
             return self.built_in(entry.name, call, scope, last, span);
         }
-        let Some(function) = self.callee(call, scope) else {
-            if call.plan.is_some() {
-                return self.written(node, scope);
-            }
-            let args = std::iter::once(&call.callee).chain(&call.args).map(|arg| self.value(arg, scope));
-            return Some(Expr::apply(Operation::Call(call.names[..].into()), args.collect::<Option<Vec<_>>>()?, span));
+        let callee = match self.callee(call, scope) {
+            Some(callee) => callee,
+            None if call.plan.is_some() => return self.written(node, scope),
+            None => self.value(&call.callee, scope)?,
         };
-        let mut args = self.values(&call.args, scope)?;
-        if let Some((routine, captured)) = function.routine()
-            && let Some(args) = in_order(routine, &args, &call.names, span)
+        let args = self.values(&call.args, scope)?;
+        let is_function = |entry: &&Value| matches!(entry, Value::Function(_));
+        let table: OrderedSet<_> =
+            callee.entries(|entry| entry.meta().contents.questions).into_iter().filter(is_function).cloned().collect();
+        if callee.function().is_some() || callee.dice() != Dice::None || !(1..=MOST_TABLED).contains(&table.len()) {
+            return self.called(callee, args, call, last, span);
+        }
+        // A function out of a table is told apart from the others there, so that each can be inlined.
+        self.bind(callee, None, true, &mut |this, callee| {
+            let other = this.called(callee.clone(), args.clone(), call, last, span)?;
+            table.iter().try_rfold(other, |other, function| {
+                let function = Expr::constant(function.clone(), span);
+                let is_called = Expr::apply(Operation::Native(&SAME), [callee.clone(), function.clone()], span);
+                Some(Expr::new(
+                    Form::If,
+                    [is_called, this.called(function, args.clone(), call, last, span)?, other],
+                    span,
+                ))
+            })
+        })
+    }
+
+    fn called(&mut self, callee: Expr, mut args: Vec<Expr>, call: &Invocation, last: bool, span: Span) -> Option<Expr> {
+        // What the function reads of a pool has to be seen where the pool is thrown.
+        let hands_on_a_pool = args.iter().any(|arg| matches!(arg.form, Form::Var(var) if var.pool == Pool::Surely));
+        if let Some(function) = callee.function()
+            && let Some((routine, _)) = function.routine()
+            && let Some(mut args) = in_order(routine, &args, &call.names, span)
         {
             let has_room = self.nodes <= MOST_INLINED && !self.open.contains(&routine.id);
-            // What the function reads of a pool has to be seen where the pool is thrown.
-            let hands_on_a_pool = args.iter().any(|arg| matches!(arg.form, Form::Var(var) if var.pool == Pool::Surely));
             // A library's own helpers read profiles, which is done once as a call and every time if they are inlined.
             let is_remembered =
                 !hands_on_a_pool && matches!(&call.callee.form, code::Form::Global(name) if name.bundled);
-            if last && !(hands_on_a_pool && has_room) {
-                return Some(Expr::new(Form::Call(function.clone()), args, span));
-            } else if has_room && !is_remembered && (last || !self.reaches(routine, routine.id)) {
-                return self.inlined(routine, captured, args, last);
+            let is_inlined = has_room
+                && !is_remembered
+                && if last {
+                    hands_on_a_pool || (self.nodes <= MOST_RELAYED && self.is_relay(routine, &args))
+                } else {
+                    !self.reaches(routine, routine.id)
+                };
+            args.extend(callee.captured());
+            if is_inlined {
+                return self.inlined(routine, &args, last);
+            } else if last {
+                return Some(Variant::call(function, args, span));
             }
         }
-        args.insert(0, Expr::constant(Value::Function(function), span));
-        Some(Expr::apply(Operation::Call(call.names[..].into()), args, span))
+        let goes_on = last && callee.function().is_none() && call.names.is_empty() && !hands_on_a_pool;
+        args.insert(0, callee);
+        Some(Expr::new(
+            if goes_on { Form::CallValue } else { Form::Apply(Operation::Call(call.names[..].into())) },
+            args,
+            span,
+        ))
     }
 
-    pub(super) fn inlined(
-        &mut self,
-        routine: &Routine,
-        captured: &[Value],
-        args: Vec<Expr>,
-        last: bool,
-    ) -> Option<Expr> {
-        let mut scope = Scope::new(routine.id, routine.frame);
+    /// `args` has one for each parameter, and then what the function has captured.
+    pub(super) fn inlined(&mut self, routine: &Routine, args: &[Expr], last: bool) -> Option<Expr> {
+        let (mut scope, (args, captured)) =
+            (Scope::new(routine.id, routine.frame), args.split_at(routine.params.len()));
         for (&(slot, name), value) in routine.captured.iter().zip(captured) {
-            scope.set(slot, name, Expr::constant(value.clone(), routine.body.span));
+            scope.set(slot, name, value.clone());
         }
         self.open.push(routine.id);
-        let body = self.with_arguments(routine, &args, &routine.rolled_params(), &scope, last);
+        let body = self.with_arguments(routine, args, &routine.rolled_params(), &scope, last);
         self.open.pop();
         body
     }
@@ -114,27 +149,11 @@ impl Resolver<'_> {
         span: Span,
     ) -> Option<Expr> {
         let operation = Operation::BuiltIn(name, Arc::new(call.with_arguments(Vec::new())));
-        let is_named = call.names.len() == call.args.len();
-        let options = match &call.args[..] {
-            _ if !(last && matches!(name, "choose" | "enemy_chooses")) => &[][..],
-            named if is_named => named,
-            // A plain item of a list may be what a tactic knows the option by.
-            [Node { form: code::Form::List(items), .. }] if items.iter().all(|item| self.goes_on(item, scope)) => {
-                &items[..]
-            }
-            _ => &[][..],
-        };
-        if let Some((final_option, others)) = options.split_last().filter(|_| options.len() <= 30) {
-            // The choice is then the same in every state, and each option is the rest of the rule.
-            let numbers: Vec<_> = (0..options.len()).map(|place| Expr::constant(Value::count(place), span)).collect();
-            let (var, mut rest) = (self.var(None, Pool::No), self.node(final_option, scope, true)?);
-            for (option, number) in others.iter().zip(&numbers).rev() {
-                let is_taken = Expr::apply(Operation::Native(&FITS), [var.at(span), number.clone()], span);
-                rest = Expr::new(Form::If, [is_taken, self.node(option, scope, true)?, rest], span);
-            }
-            let args = if is_named { numbers } else { vec![Expr::apply(Operation::List, numbers, span)] };
-            let throw = Form::Throw { var, throwing: Throwing::Plain, site: 0 };
-            return Some(Expr::new(throw, [Expr::apply(operation, args, span), rest], span));
+        if last
+            && matches!(name, "choose" | "enemy_chooses")
+            && let Some(choice) = self.choice(&operation, call, scope, span)
+        {
+            return choice;
         }
         let args = self.values(&call.args, scope)?;
         if matches!(name, "min" | "max") && args.len() > 1 && call.names.is_empty() {

@@ -1,20 +1,23 @@
 //! The first pass. Top-level names become their values, built-ins become operations, and helpers are inlined. A call that
-//! ends the rule stays a call, and each place where the rule may have to wait for dice is marked.
+//! starts the next round stays a call, and each place where the rule may have to wait for dice is marked.
 //!
 //! ```text
 //! left(n, lost) = max(0, n - lost)
 //! { roll r = d6; go(left(a, r)) }     →     mark(a); roll r = d6; go(max(0, a - r))
 //! ```
 
+mod bindings;
 mod calls;
+mod choices;
 mod recursion;
 mod scope;
 
 use std::sync::Arc;
 
 use super::expr::{Dice, Expr, Form, Function, Pool, Var};
-use super::operation::{FAIL, FITS, LEFT_OUT, Operation, TOTAL};
+use super::operation::{CLOSURE, FAIL, FITS, LEFT_OUT, Operation, TOTAL, UNSEEN};
 use super::raise::routine;
+use super::shape::{Shape, Variant};
 use super::sites::{Sites, slots_read};
 use super::turns::TURNS;
 use crate::diagnostic::Span;
@@ -27,8 +30,6 @@ use scope::Scope;
 /// Past these, the code stays as it is written.
 const MOST_NODES: usize = 3000;
 const MOST_DEPTH: usize = 150;
-/// Of dice that are written out again wherever their name is used.
-const MOST_REPEATED: usize = 40;
 /// The work that a top-level name is worth, before it is known to be needed.
 const LOOK: u64 = 200_000;
 
@@ -41,23 +42,23 @@ pub(in crate::eval) struct Resolver<'a> {
     depth: usize,
     /// The variables in which a roll is a mistake.
     certain: Vec<Var>,
+    /// Those that hold only what has just been thrown.
+    thrown: Vec<Var>,
     /// The functions that are being inlined.
     open: Vec<Fingerprint>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(sites: &'a mut Sites, game: bool, cx: &'a mut Context) -> Self {
-        Self { sites, cx, game, vars: 0, nodes: 0, depth: 0, certain: Vec::new(), open: Vec::new() }
+        Self { sites, cx, game, vars: 0, nodes: 0, depth: 0, certain: Vec::new(), thrown: Vec::new(), open: Vec::new() }
     }
 
     /// The rest of a rule from a site on, as a function of what the site holds. None where it is too large.
     pub fn site(mut self, number: usize) -> Option<Function> {
         let site = self.sites.get(number).clone();
         let (mut scope, mut params) = (Scope::new(site.owner, site.frame), Vec::new());
-        for &(slot, name) in &site.slots {
-            let param = self.var(name, Pool::Perhaps);
-            params.push(param);
-            scope.set(slot, name, param.at(site.node.span));
+        for (&(slot, name), shape) in site.slots.iter().zip(&site.shapes) {
+            scope.set(slot, name, self.given(shape, name, site.node.span, &mut params));
         }
         let body = match &site.node.form {
             code::Form::With(throwing, thrown, then) if let Some(pool) = site.thrown => {
@@ -69,12 +70,22 @@ impl<'a> Resolver<'a> {
         self.finish(params, body)
     }
 
-    pub fn function(mut self, function: &Closure) -> Option<Function> {
-        let (routine, captured) = function.routine()?;
-        let params: Vec<_> = routine.params.iter().map(|param| self.var(param.name, Pool::Perhaps)).collect();
-        let args = params.iter().map(|param| param.at(routine.body.span)).collect();
-        let body = self.inlined(routine, captured, args, true)?;
+    pub fn function(mut self, variant: &Variant) -> Option<Function> {
+        let ((routine, _), mut params) = (variant.function().routine()?, Vec::new());
+        let names = routine.params.iter().map(|param| param.name).chain(routine.captured.iter().map(|(_, name)| *name));
+        let args =
+            names.zip(&variant.shapes).map(|(name, shape)| self.given(shape, name, routine.body.span, &mut params));
+        let args: Vec<_> = args.collect();
+        let body = self.inlined(routine, &args, true)?;
         self.finish(params, body)
+    }
+
+    /// A value of this shape, with a new parameter for each of its words.
+    fn given(&mut self, shape: &Shape, name: Option<Name>, span: Span, params: &mut Vec<Var>) -> Expr {
+        shape.expr(name, span, &mut |name| {
+            params.push(self.var(name, Pool::Perhaps));
+            params[params.len() - 1].at(span)
+        })
     }
 
     fn finish(self, params: Vec<Var>, body: Expr) -> Option<Function> {
@@ -112,19 +123,15 @@ impl<'a> Resolver<'a> {
         if matches!(expr.form, Form::Mark(_) | Form::Constant(_) | Form::Var(_)) {
             return expr;
         }
-        let number = self.sites.at(node, scope.owner, scope.frame, &scope.names);
-        let held = self
-            .sites
-            .get(number)
-            .slots
-            .iter()
-            .map(|(slot, _)| scope.get(*slot, node.span).filter(|held| held.parts.is_empty()));
-        match held.collect::<Option<Vec<_>>>() {
-            Some(mut parts) => {
+        let (slots, mut parts) = (slots_read(node, scope.names.len()), Vec::new());
+        let shapes = slots.iter().map(|slot| Some(Shape::of(scope.get(*slot, node.span)?, true, &mut parts)));
+        match shapes.collect::<Option<_>>() {
+            Some(shapes) if parts.iter().all(|held| held.parts.is_empty()) => {
+                let number = self.sites.at(node, scope.owner, scope.frame, &scope.names, shapes);
                 parts.push(expr);
                 Expr::new(Form::Mark(number), parts, node.span)
             }
-            None => expr,
+            _ => expr,
         }
     }
 
@@ -147,14 +154,16 @@ impl<'a> Resolver<'a> {
             code::Form::Binary(op, sides) if last && let Some(sum) = self.running_total(*op, sides, scope, span) => {
                 return sum;
             }
-            code::Form::Binary(op, sides) => (Operation::Binary(*op), self.values(&sides[..], scope)?),
+            code::Form::Binary(op, sides) => {
+                (Operation::Binary(*op), self.values(&sides[..], scope)?.into_iter().map(operand).collect())
+            }
             code::Form::Versus(ties, sides) => (Operation::Versus(*ties), self.values(&sides[..], scope)?),
             code::Form::Native(native, args) if last && *native == &TRUTH && self.goes_on(&args[0], scope) => {
                 return Some(Expr::new(Form::Truth, [self.node(&args[0], scope, true)?], span));
             }
             code::Form::Native(native, args) if last && *native == &TURNS => {
                 let turns = self.sites.recursion(args[0].as_constant()?)?;
-                return Some(Expr::new(Form::Call(turns), self.values(&args[1..], scope)?, span));
+                return Some(Variant::call(&turns, self.values(&args[1..], scope)?, span));
             }
             code::Form::Native(native, args) => (Operation::Native(native), self.values(args, scope)?),
             code::Form::List(items) => (Operation::List, self.values(items, scope)?),
@@ -164,6 +173,15 @@ impl<'a> Resolver<'a> {
             }
             code::Form::Field(of, name) => (Operation::Field(*name), vec![self.value(of, scope)?]),
             code::Form::Call(call) => return self.call(node, call, scope, last),
+            code::Form::Lambda(routine) => {
+                let blank = Closure::new(routine.clone(), routine.captured.iter().map(|_| Value::Nothing).collect());
+                let blank = Some(Expr::constant(blank.value(), span));
+                if routine.captured.is_empty() {
+                    return blank;
+                }
+                let captured = routine.captured.iter().map(|(slot, _)| scope.get(*slot, span));
+                (Operation::Native(&CLOSURE), std::iter::once(blank).chain(captured).collect::<Option<_>>()?)
+            }
             code::Form::OrElse(slot, default) => {
                 let given = scope.get(*slot, span)?;
                 return match given.form {
@@ -209,28 +227,6 @@ impl<'a> Resolver<'a> {
         Some(Expr::apply(Operation::Written(Arc::new(code)), args, node.span))
     }
 
-    /// Gives a value a name, unless it may as well be written out. Dice are, since each use throws them afresh.
-    fn bind(
-        &mut self,
-        value: Expr,
-        name: Option<Name>,
-        certain: bool,
-        rest: &mut dyn FnMut(&mut Self, Expr) -> Option<Expr>,
-    ) -> Option<Expr> {
-        let dice = value.dice();
-        if let (Form::Var(var), true) = (&value.form, certain) {
-            self.certain.push(*var);
-        }
-        let is_leaf = matches!(value.form, Form::Var(_) | Form::Constant(_));
-        if (is_leaf && dice == Dice::None) || (dice == Dice::Plain && !certain && value.size() <= MOST_REPEATED) {
-            return rest(self, value);
-        }
-        let (var, span) =
-            (self.var(name, if value.pool() == Pool::Surely { Pool::Surely } else { Pool::No }), value.span);
-        let rest = rest(self, var.at(span))?;
-        Some(Expr::new(Form::Let { var, certain: certain || self.certain.contains(&var) }, [value, rest], span))
-    }
-
     fn with(
         &mut self,
         node: &Node,
@@ -240,7 +236,7 @@ impl<'a> Resolver<'a> {
         scope: &Scope,
         last: bool,
     ) -> Option<Expr> {
-        let (source, param, span) = (self.value(thrown, scope)?, &then.params[0], node.span);
+        let (mut source, param, span) = (self.value(thrown, scope)?, &then.params[0], node.span);
         let inner = |value: Expr| Scope { owner: then.id, ..scope.with(param.slot, param.name, value) };
         let is_plain = source.dice() == Dice::None && !source.is_target();
         match &then.body.form {
@@ -254,6 +250,14 @@ impl<'a> Resolver<'a> {
                 return self.bind(total, None, true, &mut |this, value| this.node(&then.body, &inner(value), last));
             }
             _ if then.is_chain => return self.written(node, scope),
+            // In a game, a call may give a choice and not dice.
+            _ if throwing == Throwing::Hands
+                && is_plain
+                && matches!(source.form, Form::Apply(_))
+                && !(self.game && source.is_opaque()) =>
+            {
+                source = Expr::apply(Operation::Native(&UNSEEN), [source], thrown.span);
+            }
             _ => {}
         }
         let pool = if throwing == Throwing::Hands { source.pool() } else { Pool::No };
@@ -271,6 +275,7 @@ impl<'a> Resolver<'a> {
     ) -> Option<Expr> {
         let (param, span) = (&then.params[0], source.span);
         let var = self.var(param.name, pool);
+        self.thrown.extend(self.is_outcome(&source).then_some(var));
         let inner = Scope { owner: then.id, ..scope.with(param.slot, param.name, var.at(span)) };
         let rest = self.node(&then.body, &inner, last)?;
         Some(Expr::new(Form::Throw { var, throwing, site: then.number }, [source, rest], span))
@@ -306,4 +311,23 @@ impl<'a> Resolver<'a> {
         }
         Some(rest)
     }
+}
+
+/// Arithmetic on a record throws the dice in it, and totals its rolled pools.
+fn operand(mut side: Expr) -> Expr {
+    let span = side.span;
+    match &side.form {
+        Form::Constant(record @ Value::Record(_)) if record.has_dice() && !record.meta().contents.steps => {
+            return Expr::apply(Operation::Native(&UNSEEN), [side], span);
+        }
+        Form::Apply(Operation::Record(_)) => {
+            for field in
+                side.parts.iter_mut().filter(|field| field.pool() == Pool::Surely && field.dice() == Dice::None)
+            {
+                *field = Expr::apply(Operation::Native(&TOTAL), [field.clone()], span);
+            }
+        }
+        _ => {}
+    }
+    side
 }

@@ -36,20 +36,45 @@ impl Resolver<'_> {
 
     /// Whether it may end in a call that comes back to this code, or in a game to any code that comes back to itself.
     pub(super) fn goes_on(&mut self, node: &Node, scope: &Scope) -> bool {
-        match &node.ordinary().form {
-            code::Form::Call(call) => self.callee(call, scope).is_some_and(|function| {
-                let Some((routine, _)) = function.routine() else { return false };
-                self.reaches(routine, scope.owner) || (self.game && self.reaches(routine, routine.id))
-            }),
-            code::Form::Binary(Op::Add | Op::Subtract, sides) | code::Form::Choose(_, sides) => {
-                sides.iter().any(|side| self.goes_on(side, scope))
+        self.ends_in(node, scope, false, &mut |this, routine| {
+            this.reaches(routine, scope.owner) || (this.game && this.reaches(routine, routine.id))
+        })
+    }
+
+    /// Whether a function that a rule ends in is only the rest of the round: it does not call itself, and it is written
+    /// inside the rule, or is handed an outcome, or has no way to end.
+    pub(super) fn is_relay(&mut self, routine: &Routine, args: &[Expr]) -> bool {
+        let (body, scope) = (&routine.body, &Scope::new(routine.id, 0));
+        !self.ends_in(body, scope, false, &mut |_, next| next.id == routine.id)
+            && (routine.name.is_none()
+                || args.iter().any(|arg| self.is_outcome(arg))
+                || self.ends_in(body, scope, true, &mut |this, next| this.reaches(next, routine.id)))
+    }
+
+    /// Whether some way through it, or `always` every way, ends in a call of a function that `suits`.
+    fn ends_in(
+        &mut self,
+        node: &Node,
+        scope: &Scope,
+        always: bool,
+        suits: &mut dyn FnMut(&mut Self, &Routine) -> bool,
+    ) -> bool {
+        let (ways, needs_all): (Vec<&Node>, _) = match &node.ordinary().form {
+            code::Form::Call(call) => {
+                let callee = self.callee(call, scope);
+                let routine = callee.as_ref().and_then(|callee| callee.function()?.routine());
+                return routine.is_some_and(|(routine, _)| suits(self, routine));
             }
-            code::Form::Match(_, arms) => arms.iter().any(|(_, arm)| self.goes_on(arm, scope)),
-            code::Form::Native(native, args) => *native == &TRUTH && self.goes_on(&args[0], scope),
-            code::Form::With(.., then) => self.goes_on(&then.body, scope),
-            code::Form::Let(binding) => self.goes_on(&binding.rest, scope),
-            _ => false,
-        }
+            code::Form::Binary(Op::Add | Op::Subtract, sides) => (sides.iter().collect(), false),
+            code::Form::Choose(_, sides) => (sides.iter().collect(), always),
+            code::Form::Match(_, arms) => (arms.iter().map(|(_, arm)| arm).collect(), always),
+            code::Form::Native(native, args) if *native == &TRUTH => (vec![&args[0]], always),
+            code::Form::With(.., then) => (vec![&then.body], always),
+            code::Form::Let(binding) => (vec![&binding.rest], always),
+            _ => return false,
+        };
+        let ends_in = |way| self.ends_in(way, scope, always, suits);
+        if needs_all { ways.into_iter().all(ends_in) } else { ways.into_iter().any(ends_in) }
     }
 
     /// Whether the body of a function leads to the routine `wanted`, by itself or through those that it calls.
@@ -76,7 +101,9 @@ impl Resolver<'_> {
                 let callee = match &node.form {
                     // A rule too large to search is taken to come back.
                     _ if self.cx.budget.spend(10).is_err() => return true,
-                    code::Form::Call(call) => self.callee(call, &Scope::new(function.id, 0)),
+                    code::Form::Call(call) => {
+                        self.callee(call, &Scope::new(function.id, 0)).and_then(|callee| callee.function().cloned())
+                    }
                     _ => None,
                 };
                 if is_wanted(node, callee.as_ref().map(|callee| callee.code())) {

@@ -149,14 +149,18 @@ impl Totals {
         }
     }
 
+    /// Totals come in runs, which both have or only one does.
     fn merge(&mut self, more: &Self, share: &Wide) {
-        let mut place = 0;
-        for (total, weight) in &more.0 {
-            place += self.0[place..].iter().take_while(|(own, _)| own < total).count();
-            match self.0.get_mut(place) {
-                Some((own, sum)) if own == total => sum.add_product(weight, share),
-                _ => self.0.insert(place, (*total, weight.times(share))),
+        let (mut place, mut rest) = (0, &more.0[..]);
+        while let [(first, _), ..] = rest {
+            place += self.0[place..].partition_point(|(own, _)| own < first);
+            let shared = self.0[place..].iter_mut().zip(rest).take_while(|((own, _), (total, _))| own == total);
+            let mut run = shared.map(|((_, sum), (_, weight))| sum.add_product(weight, share)).count();
+            if run == 0 {
+                run = self.0.get(place).map_or(rest.len(), |(own, _)| rest.partition_point(|(total, _)| total < own));
+                self.0.insert_many(place, rest[..run].iter().map(|(total, weight)| (*total, weight.times(share))));
             }
+            (place, rest) = (place + run, &rest[run..]);
         }
     }
 
@@ -249,7 +253,7 @@ impl Flow<'_> {
         match *members {
             [only] if !self.fans[0].targets().contains(&only) => {
                 let weight = std::mem::take(&mut self.weights[only as usize]);
-                self.hand_on(0, weight).map(|()| true)
+                self.hand_on(0, weight, |_| true).map(|()| true)
             }
             _ if self.totals && self.fans[..members.len()].iter().any(|fan| amount(fan).is_some()) => {
                 self.go_round(members)
@@ -259,19 +263,22 @@ impl Flow<'_> {
         }
     }
 
-    /// Along the edges of the member at this place.
-    fn hand_on(&mut self, member: usize, mut weight: Totals) -> Result<()> {
+    /// Along the edges of the member at this place, to the states that are `wanted`.
+    fn hand_on(&mut self, member: usize, mut weight: Totals, wanted: impl Fn(State) -> bool) -> Result<()> {
         let Self { steps, weights, fans, reach, .. } = self;
         if let Some(amount) = amount(&fans[member]).filter(|_| self.totals) {
             weight = weight.plus(amount);
         }
-        steps.budget().spend(30 + (2 + 3 * weight.0.len() as u64) * fans[member].targets().len() as u64)?;
-        let lone = fans[member].parts().len() == 1;
+        let (lone, mut taken) = (fans[member].parts().len() == 1, 0);
         each_part(&fans[member], *steps, reach, |chance, edges| {
-            let weight = if lone { &weight } else { &weight.times(chance) };
-            edges.each(|to, share| weights[to as usize].add_product(weight, share));
+            edges.each(|to, share| {
+                if wanted(to) {
+                    taken += 1;
+                    weights[to as usize].add_product(&weight, &if lone { *share } else { share.times(chance) });
+                }
+            });
         });
-        Ok(())
+        steps.budget().spend(30 + 2 * fans[member].targets().len() as u64 + 3 * weight.0.len() as u64 * taken)
     }
 
     /// Counts the visits to each member by elimination (Grassmann, Taksar and Heyman).
@@ -310,9 +317,10 @@ impl Flow<'_> {
             visits[own] = weight.times(&stays[own]);
             visits[own].0.retain(|(_, weight)| !weight.is_zero());
         }
-        visits.into_iter().enumerate().try_for_each(|(member, weight)| self.hand_on(member, weight))?;
-        // What came back is among the visits already.
-        members.iter().for_each(|&state| self.weights[state as usize] = Totals::default());
+        visits
+            .into_iter()
+            .enumerate()
+            .try_for_each(|(member, weight)| self.hand_on(member, weight, |to| !members.contains(&to)))?;
         Ok(true)
     }
 
@@ -347,14 +355,18 @@ impl Flow<'_> {
         Ok(true)
     }
 
-    /// Hands the weight on from member to member, until what is left is negligible.
+    /// Hands the weight on from member to member until what is left is negligible, and then all that each has had to the
+    /// states outside.
     fn go_round(&mut self, members: &[State]) -> Result<bool> {
         let (inside, fans): (OrderedSet<_>, _) = (members.iter().copied().collect(), &self.fans[..members.len()]);
-        let mut leaves = false;
-        for fan in fans {
+        // For each member that has a way out.
+        let mut visits = vec![None; members.len()];
+        for (fan, own) in fans.iter().zip(&mut visits) {
+            let mut leaves = false;
             each_part(fan, self.steps, &mut self.reach, |_, edges| edges.each(|to, _| leaves |= !inside.contains(&to)));
+            *own = leaves.then(Totals::default);
         }
-        if !leaves {
+        if visits.iter().all(Option::is_none) {
             return Ok(false);
         }
         // States that were found later tend to come later, so most weight goes all the way round in one pass.
@@ -369,12 +381,16 @@ impl Flow<'_> {
                     lost += if chance < LEFT_BEHIND[1] { chance } else { 0.0 };
                     chance >= LEFT_BEHIND[1]
                 });
-                self.hand_on(place, weight)?;
+                visits[place].iter_mut().for_each(|visits| visits.add_product(&weight, &Wide::one()));
+                self.hand_on(place, weight, |to| inside.contains(&to))?;
             }
             let held = members.iter().flat_map(|&state| &self.weights[state as usize].0);
             let left: f64 = held.map(|(_, weight)| weight.to_f64()).sum();
             if left < LEFT_BEHIND[0] {
                 members.iter().for_each(|&state| self.weights[state as usize] = Totals::default());
+                for (place, weight) in visits.into_iter().enumerate() {
+                    weight.map_or(Ok(()), |weight| self.hand_on(place, weight, |to| !inside.contains(&to)))?;
+                }
                 let lost = Wide::new(((lost + left) * 1.001).max(1e-26), 0);
                 self.weights[LOST as usize].add_product(&Totals(smallvec![(NO_TOTAL, lost)]), &Wide::one());
                 return Ok(true);

@@ -37,6 +37,12 @@ impl Default for Wide {
 }
 
 impl Wide {
+    /// Kept apart, so that the usual case is small enough to inline.
+    #[inline(never)]
+    fn add_any_product(&mut self, a: &Self, b: &Self) {
+        self.add(&a.times(b));
+    }
+
     pub fn new(x: f64, roundings: u32) -> Self {
         let mut wide = Self { digits: x, block: 0, roundings };
         while !wide.is_zero() && x.is_finite() && !(LOWEST..HIGHEST).contains(&wide.digits) {
@@ -144,7 +150,7 @@ impl Weight for Wide {
     fn add_product(&mut self, a: &Self, b: &Self) {
         let digits = self.digits + a.digits * b.digits;
         if a.block.wrapping_add(b.block) != self.block || digits >= HIGHEST || self.digits == 0.0 {
-            return self.add(&a.times(b));
+            return self.add_any_product(a, b);
         }
         let roundings = (u64::from(a.roundings) + u64::from(b.roundings) + 1).max(self.roundings.into()) + 1;
         (self.digits, self.roundings) = (digits, roundings.min(u32::MAX.into()) as u32);

@@ -1,5 +1,6 @@
-//! Gives the explorer the states of an `in_turn` from its traces. A state is a mark, and its fan is all that can happen
-//! before the next. If that fails anywhere, each state that is still to be followed is handed back as a value.
+//! Gives the explorer the states of an `in_turn` from its traces. A mark is followed as far as the next ones. A later choice
+//! on the way is a state too, since many marks may lead to it. If that fails anywhere, each mark that is still to be
+//! followed is handed back as a value.
 
 use super::Program;
 use super::playing::made;
@@ -22,15 +23,24 @@ pub(in crate::eval) struct Exploring {
     program: Program,
     /// The rules that it has entered, each with what waits for its end.
     rules: OrderedSet<(Value, u32)>,
-    /// Each with its place in `rules`, until it has been followed.
-    spots: Vec<Option<(Spot, u32)>>,
+    /// By place, until the explorer has come to it.
+    pending: Vec<Option<Pending>>,
     states: Lookup<Fingerprint, State>,
     /// The same for the parts of the fan in hand.
     parts: Lookup<Fingerprint, State>,
+    /// Throws and choices that have been followed from the mark in hand.
+    halts: usize,
     /// Throws that come straight after another. The ordinary code makes one state of a whole run of them.
     runs: usize,
     followed: usize,
     has_failed: bool,
+}
+
+enum Pending {
+    /// With its place in `rules`.
+    Mark(Spot, u32),
+    /// Its fan, and where that starts.
+    Choice(Box<Fan>, State),
 }
 
 fn id(spot: &Spot, rule: u32) -> Fingerprint {
@@ -74,7 +84,7 @@ impl Exploring {
         guide.cx().budget.spend(60 + spot.slots.len() as u64)?;
         if let Some(known) = self.states.get(&id).or_else(|| self.parts.get(&id)) {
             return Ok(*known);
-        } else if way.0 > MOST_IN_A_ROW || self.parts.len() > MOST_PARTS {
+        } else if way.0 > MOST_IN_A_ROW || self.halts > MOST_PARTS {
             return Err(unusual());
         }
         let source = match halt {
@@ -90,22 +100,49 @@ impl Exploring {
                 if !moment.over && moment.depth + 1 == self.program.points[spot.point as usize].stack.len() =>
             {
                 guide.cx().budget.spend(100 + 10 * spot.slots.len() as u64)?;
-                let state = guide.number(self.spots.len() as u32);
                 spot.slots.shrink_to_fit();
-                self.spots.push(Some((spot, rule)));
-                self.states.insert(id, state);
-                return Ok(state);
+                return Ok(self.new_state(id, Pending::Mark(spot, rule), guide));
             }
             Halt::Mark(_) => {
                 self.program.go_on(&mut spot, Mark::SOURCE, guide.cx())?;
                 return self.target(spot, rule, (way.0 + 1, way.1), fan, guide);
             }
             Halt::Throw(source) => source,
+            Halt::Choice(choice) if way.0 > 0 => {
+                let (mut own, outer) = (Box::<Fan>::default(), std::mem::take(&mut self.parts));
+                let start = self.part(&Value::Roll(choice), &spot, rule, way, &mut own, guide)?;
+                self.parts = outer;
+                guide.cx().budget.spend(100)?;
+                return Ok(self.new_state(id, Pending::Choice(own, start), guide));
+            }
             Halt::Choice(choice) => Value::Roll(choice),
         };
+        let part = self.part(&source, &spot, rule, way, fan, guide)?;
+        self.parts.insert(id, part);
+        Ok(part)
+    }
+
+    fn new_state(&mut self, id: Fingerprint, pending: Pending, guide: &mut dyn Guide) -> State {
+        let state = guide.number(self.pending.len() as u32);
+        self.pending.push(Some(pending));
+        self.states.insert(id, state);
+        state
+    }
+
+    /// Puts in the fan the throw or choice at which a spot has halted.
+    fn part(
+        &mut self,
+        source: &Value,
+        spot: &Spot,
+        rule: u32,
+        way: (usize, bool),
+        fan: &mut Fan,
+        guide: &mut dyn Guide,
+    ) -> Result<State> {
+        self.halts += 1;
         let choice: Option<&Choice> = if let Some(Kind::Choice(choice)) = source.kind() { Some(choice) } else { None };
         self.runs += usize::from(way.1 && choice.is_none());
-        let (branch, begun) = (guide.branch(&source)?.ok_or_else(unusual)?, fan.begin());
+        let (branch, begun) = (guide.branch(source)?.ok_or_else(unusual)?, fan.begin());
         for outcome in branch.outcomes {
             let with = match choice {
                 Some(choice) => {
@@ -120,9 +157,7 @@ impl Exploring {
             let target = self.target(next, rule, (way.0 + 1, choice.is_none()), fan, guide)?;
             fan.push(target);
         }
-        let part = fan.close(branch.step, begun);
-        self.parts.insert(id, part);
-        Ok(part)
+        Ok(fan.close(branch.step, begun))
     }
 
     /// What follows a mark inside nothing but steps, as the ordinary code has it. The mark itself may be the very state
@@ -166,13 +201,20 @@ impl Machine for Exploring {
             });
             let alike = this.rules.iter().take(8).position(|(own, its)| *its == rest && is_bare(own) && is_bare(rule));
             let rule = alike.unwrap_or_else(|| this.rules.insert_full((rule.clone(), rest)).0);
+            this.halts = 0;
             this.target(spot, rule as u32, (0, false), fan, guide)
         })
     }
 
     fn expand(&mut self, place: u32, fan: &mut Fan, guide: &mut dyn Guide) -> Result<State> {
-        let (spot, rule) = self.spots[place as usize].clone().ok_or_else(unusual)?;
-        self.followed += 1;
+        let (spot, rule) = match self.pending[place as usize].take().ok_or_else(unusual)? {
+            Pending::Mark(spot, rule) => (spot, rule),
+            Pending::Choice(own, start) => {
+                *fan = *own;
+                return Ok(start);
+            }
+        };
+        (self.followed, self.halts) = (self.followed + 1, 0);
         self.parts.clear();
         let start = self.tried(|this| {
             let mut next = spot.clone();
@@ -180,14 +222,10 @@ impl Machine for Exploring {
             this.program.go_on(&mut next, Mark::SOURCE, guide.cx())?;
             this.target(next, rule, (0, false), fan, guide)
         })?;
-        let start = match start {
-            Some(start) => start,
-            None => {
-                self.written(&spot, rule, guide).and_then(|game| guide.arrive(game, self.rules[rule as usize].1))?
-            }
-        };
-        self.spots[place as usize] = None;
-        Ok(start)
+        match start {
+            Some(start) => Ok(start),
+            None => self.written(&spot, rule, guide).and_then(|game| guide.arrive(game, self.rules[rule as usize].1)),
+        }
     }
 
     fn settle(&mut self, _: u32) -> bool {

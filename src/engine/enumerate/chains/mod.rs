@@ -3,6 +3,7 @@
 pub(super) mod best;
 pub(super) mod chain;
 pub(super) mod endless;
+mod lister;
 pub(super) mod reach;
 pub(super) mod recursion;
 pub(super) mod rules;

@@ -87,6 +87,7 @@ fn a_running_total_is_only_added_to() {
     for (ending, onward, place) in [
         ("n", "go(left - 1, n + 2)", Some(1)),
         ("n - left", "go(left - 1, left + n)", Some(1)),
+        ("n", "match d2 { 1: go(left - 1, n + 2), 2: go(left, n + 1) }", Some(1)),
         ("0", "go(left - 1, n + 2)", None),
         ("n + n", "go(left - 1, n + 2)", None),
         ("left - n", "go(left - 1, n + 2)", None),

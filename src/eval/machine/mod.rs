@@ -120,14 +120,15 @@ impl Machine for WordMachine {
             (Some((routine, _)), _) if routine.is_raised() || routine.is_chain || routine.name.is_some() => {
                 return Ok(None);
             }
-            (Some((routine, captured)), _) if routine.params.len() == 1 => {
-                self.program.sites.entry(source, routine, captured, roll.span)
-            }
+            (Some((routine, captured)), _) if routine.params.len() == 1 => (
+                self.program.sites.entry(source, routine, captured, roll.span),
+                [captured, std::slice::from_ref(source)],
+            ),
             (_, Some(mark))
                 if let Some((_, [_, held @ ..])) = Phase::of(then).filter(|_| then.is_script() && !self.game)
                     && let Some(site) = self.program.sites.turns(&mark) =>
             {
-                (site, held.to_vec())
+                (site, [held, &[]])
             }
             _ => return Ok(None),
         };
@@ -138,10 +139,11 @@ impl Machine for WordMachine {
         } else if self.game && station.tuning.is_new() {
             self.ask_leave(site, rule, guide)?;
         }
-        self.memory.stack.clear();
-        for value in &held {
-            let Some(word) = self.memory.store.word(value) else { return Ok(None) };
-            self.memory.stack.push(word);
+        let Memory { store, stack, .. } = &mut self.memory;
+        stack.clear();
+        let push = &mut |value: &Value| store.word(value).map(|word| stack.push(word));
+        if self.program.sites.get(site).words(held.into_iter().flatten(), push).is_none() {
+            return Ok(None);
         }
         self.follow(site, rest, fan, guide)
     }

@@ -110,6 +110,17 @@ impl Shape {
         }
     }
 
+    /// Visits the parts of a value of this shape that take a word.
+    pub(super) fn words(&self, value: &Value, visit: &mut dyn FnMut(&Value) -> Option<()>) -> Option<()> {
+        match self {
+            Self::Word => visit(value),
+            Self::Fixed(..) => Some(()),
+            Self::Closure(_, parts) => {
+                parts.iter().zip(function(value).routine()?.1).try_for_each(|(part, held)| part.words(held, visit))
+            }
+        }
+    }
+
     /// With the values of its words taken from these.
     pub(super) fn value(&self, words: &mut dyn Iterator<Item = Value>) -> Value {
         match self {
@@ -122,8 +133,8 @@ impl Shape {
     }
 }
 
-fn function(blank: &Value) -> &Arc<Closure> {
-    if let Value::Function(function) = blank { function } else { unreachable!("made by `blank`") }
+fn function(value: &Value) -> &Arc<Closure> {
+    if let Value::Function(function) = value { function } else { unreachable!("its shape is that of a function") }
 }
 
 impl Variant {

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use super::expr::{Expr, Form as Rewritten, Pool};
+use super::expr::{Expr, Pool};
 use super::shape::Shape;
 use super::turns::{TURNS, recursion};
 use crate::diagnostic::{Result, Span};
@@ -111,30 +111,24 @@ impl Sites {
         })
     }
 
-    /// For "throw `source`, then go on", with the values of its words: what `then` has captured, and last the source.
-    pub fn entry(&mut self, source: &Value, then: &Routine, captured: &[Value], span: Span) -> (usize, Vec<Value>) {
-        let (mut shapes, mut words) = (Vec::new(), Vec::new());
+    /// For "throw `source`, then go on". It holds what `then` has captured, and last the source.
+    pub fn entry(&mut self, source: &Value, then: &Routine, captured: &[Value], span: Span) -> usize {
+        let mut shapes = vec![Shape::Word; captured.len() + 1];
         for (place, value) in captured.iter().enumerate() {
-            let fixes_dice = matches!(value, Value::Roll(_) | Value::Target(_) | Value::Function(_)) && {
+            if let Value::Roll(_) | Value::Target(_) | Value::Function(_) = value {
                 let (met, key) = (self.met.entry((then.id, place)).or_default(), Key::of(value));
-                met.contains(&key) || (met.len() < MOST_DICE && met.insert(key))
-            };
-            shapes.push(Shape::of(Expr::constant(value.clone(), span), fixes_dice, &mut words));
+                let fixes_dice = met.contains(&key) || (met.len() < MOST_DICE && met.insert(key));
+                shapes[place] = Shape::of(Expr::constant(value.clone(), span), fixes_dice, &mut Vec::new());
+            }
         }
-        shapes.push(Shape::Word);
         // One whose dice are thrown already may well be followed where the others cannot.
-        let number =
-            self.numbered((then.id, Span::default(), 2 + u8::from(source.has_dice())), shapes, |shapes, width| {
-                let thrown = Box::new(Node { form: Form::Local(then.frame), span });
-                let node = Node { form: Form::With(Throwing::Plain, thrown, Arc::new(then.clone())), span };
-                let slots = then.captured.iter().copied().chain([(then.frame, None)]).collect();
-                let (frame, thrown) = (then.frame + 1, Some(Pool::of(source)));
-                Site { node, slots, shapes, width, owner: then.id, frame, thrown, throws_first: source.has_dice() }
-            });
-        let values = words
-            .into_iter()
-            .filter_map(|word| if let Rewritten::Constant(value) = word.form { Some(value) } else { None });
-        (number, values.chain([source.clone()]).collect())
+        self.numbered((then.id, Span::default(), 2 + u8::from(source.has_dice())), shapes, |shapes, width| {
+            let thrown = Box::new(Node { form: Form::Local(then.frame), span });
+            let node = Node { form: Form::With(Throwing::Plain, thrown, Arc::new(then.clone())), span };
+            let slots = then.captured.iter().copied().chain([(then.frame, None)]).collect();
+            let (frame, thrown) = (then.frame + 1, Some(Pool::of(source)));
+            Site { node, slots, shapes, width, owner: then.id, frame, thrown, throws_first: source.has_dice() }
+        })
     }
 }
 
@@ -147,6 +141,15 @@ impl Site {
     /// Whether each slot is one word.
     pub fn is_general(&self) -> bool {
         self.shapes.iter().all(|shape| *shape == Shape::Word)
+    }
+
+    /// Visits the values of a state's words, from what each slot holds, for as long as that gives something.
+    pub fn words<'v>(
+        &self,
+        slots: impl Iterator<Item = &'v Value>,
+        visit: &mut dyn FnMut(&Value) -> Option<()>,
+    ) -> Option<()> {
+        self.shapes.iter().zip(slots).try_for_each(|(shape, value)| shape.words(value, visit))
     }
 
     /// What each slot holds, from the values of a state's words.

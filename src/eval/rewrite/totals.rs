@@ -6,7 +6,7 @@
 //! ```
 
 use super::expr::{Expr, Form, Function, Var};
-use super::operation::Operation;
+use super::operation::{FAIL, Operation};
 use super::shape::Variant;
 use crate::eval::code::Throwing;
 use crate::model::Op;
@@ -36,6 +36,8 @@ fn only_adds(expr: &Expr, total: Var, own: &Variant, place: usize) -> bool {
             let suits = |(at, arg): (usize, &Expr)| if at == place { carries(arg, total) } else { !reads(arg) };
             **variant == *own && parts.iter().enumerate().all(suits)
         }
+        // What a `match` does not cover is no way through.
+        Form::Apply(operation) if operation.is(&FAIL) => true,
         _ => carries(expr, total),
     }
 }

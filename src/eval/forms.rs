@@ -241,9 +241,7 @@ pub(super) static INDEX: Native = Native::new("[]", &[Ending, Outcome], |call: C
             Ok(total)
         }
         (Value::Hand(hand), _) => match &**hand {
-            Hand::Whole { dice, .. } if matches!(dice[..], [Value::List(_)]) => {
-                INDEX.on([dice[0].clone(), index.clone()], call.span, cx)
-            }
+            Hand::Whole { dice, is_a_list: true, .. } => INDEX.on([dice[0].clone(), index.clone()], call.span, cx),
             _ if matches!(index, Value::Text(_)) => INDEX.on([hand.total(cx)?, index.clone()], call.span, cx),
             _ => hand.ask(Question::Nth(place()?), cx),
         },

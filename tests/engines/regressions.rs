@@ -19,6 +19,25 @@ fn assert_covers(script: &str, truth: f64, widest: f64) {
 }
 
 #[test]
+fn the_first_of_one_die_means_the_same_by_every_method() {
+    // A bare die stands for its face. Any other pool has dice, however few.
+    for (pool, item) in [
+        ("d[[1, 2], [3, 2]]", "c[2]"),
+        ("reroll(d[[1, 2], [3, 2]], x => x[1] == 1)", "c[2]"),
+        ("deal([[1, 2], [3, 2]], 1)", "c[1][2]"),
+        ("1 of d[[1, 2], [3, 2]]", "c[1][2]"),
+        ("highest(2 of d[[1, 2], [3, 2]])", "c[1][2]"),
+    ] {
+        for method in [MethodChoice::Exact, MethodChoice::Float, MethodChoice::Sample] {
+            let mut settings = using(method);
+            settings.samples = Some(200);
+            let script = format!("median({{ roll c = {pool}; {item} }})");
+            assert_eq!(number(&script, settings).to_f64(), 2.0, "{script}");
+        }
+    }
+}
+
+#[test]
 fn outcomes_that_may_be_equal_are_not_told_apart() {
     for script in [
         "distance(sqrt(d6)^2, d6)",

@@ -129,7 +129,7 @@ impl Thrower {
     pub(super) fn roll_pool(&mut self, pool: &Value, rest: &Closure) -> Result<ControlFlow<Value, Value>> {
         let Some((table, count)) = self.like_dice(pool)? else { return self.hand(pool).map(ControlFlow::Continue) };
         let Some(numbers) = table.numbers.as_ref().filter(|_| table.can_sort(count as usize)) else {
-            return self.sorted(&table, count).map(|hand| ControlFlow::Continue(hand.value()));
+            return self.sorted(&table, count).map(|hand| ControlFlow::Continue(hand.thrown_from(pool)));
         };
         self.cx.budget.spend(40 + 4 * u64::from(count))?;
         let dice = &table.throw_sorted(count as usize, &mut self.rng, |pick| numbers[pick])[..count as usize];
@@ -144,7 +144,7 @@ impl Thrower {
         match pool.kind() {
             None => Ok(pool.clone()),
             Some(Kind::Pool(Pool::Deals { cards, counts })) => self.deal_hands(cards, counts),
-            Some(_) => self.thrown_pool(pool).map(Hand::value),
+            Some(_) => self.thrown_pool(pool).map(|hand| hand.thrown_from(pool)),
         }
     }
 

@@ -132,7 +132,7 @@ impl Table {
     /// The dice must come highest first.
     #[inline]
     pub fn hand(&self, dice: impl Iterator<Item = Value>) -> Hand {
-        Hand::Whole { dice: dice.collect(), faces: self.faces.clone() }
+        Hand::of_sorted(dice.collect(), self.faces.clone())
     }
 
     #[inline]

@@ -49,7 +49,7 @@ impl Thrower {
         }
         self.cx.budget.spend(100 + 25 * dice.len() as u64)?;
         dice.sort_unstable_by(|a, b| b.cmp(a));
-        Ok(Hand::Whole { dice, faces })
+        Ok(Hand::of_sorted(dice, faces))
     }
 
     /// Throws a pool into `thrown_pool`. `lists` gets the faces of each kind of die, or Nothing where they are too many.

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use crate::diagnostic::{Result, Span};
 use crate::model::{
-    Closure, Contents, Context, Deferred, Keep, Meta, Part, Pick, Question, Reading, Tag, Value, Verdict, fold_step,
-    values::faces, values::ops,
+    Closure, Contents, Context, Deferred, Keep, Kind, Meta, Part, Pick, Question, Reading, Tag, Value, Verdict,
+    fold_step, values::faces, values::ops,
 };
 use crate::sorting::Sorting;
 
@@ -18,6 +18,8 @@ pub(crate) enum Hand {
         dice: Vec<Value>,
         /// The list of faces that the dice could have shown, if it is known.
         faces: Value,
+        /// Whether it is a bare die that shows a list, so that `[1]` means the first item, and not the highest die.
+        is_a_list: bool,
     },
     Part(Part),
     /// Not a pool, but a reading of some. Only the evaluator's frames hold one.
@@ -28,7 +30,23 @@ impl Hand {
     /// From dice in any order.
     pub fn whole(mut dice: Vec<Value>, faces: Value) -> Value {
         dice.sort_unstable_by(|a, b| b.cmp(a));
-        Self::Whole { dice, faces }.value()
+        Self::of_sorted(dice, faces).value()
+    }
+
+    /// From dice that are highest first.
+    #[inline]
+    pub fn of_sorted(dice: Vec<Value>, faces: Value) -> Self {
+        Self::Whole { dice, faces, is_a_list: false }
+    }
+
+    /// As the outcome of `roll` on this pool.
+    #[inline]
+    pub fn thrown_from(mut self, pool: &Value) -> Value {
+        if let Self::Whole { dice, is_a_list, .. } = &mut self {
+            *is_a_list =
+                matches!((&dice[..], pool.kind()), ([Value::List(_)], Some(Kind::Die(_) | Kind::Rerolled { .. })));
+        }
+        self.value()
     }
 
     #[inline]
@@ -49,7 +67,9 @@ impl Hand {
     /// Worked out when asked for, since the sampler makes millions of hands and looks up few.
     pub(in crate::model) fn meta(&self) -> Meta {
         let meta = match self {
-            Self::Whole { dice, faces } => Meta::of(Tag::WholeHand, ()).with_id(faces.id()).with_all(dice),
+            Self::Whole { dice, faces, is_a_list } => {
+                Meta::of(Tag::WholeHand, u8::from(*is_a_list)).with_id(faces.id()).with_all(dice)
+            }
             Self::Part(part) => part.meta(),
             Self::Deferred(deferred) => deferred.meta(),
         };
@@ -67,7 +87,7 @@ impl Hand {
 
     pub fn ask(&self, question: Question, cx: &mut Context) -> Result<Value> {
         match self {
-            Self::Whole { dice, faces } => {
+            Self::Whole { dice, faces, .. } => {
                 question.answer(dice, if dice.is_empty() { faces.parts().next() } else { None }, cx)
             }
             Self::Part(part) => part.ask(question, cx),
@@ -78,7 +98,7 @@ impl Hand {
     /// Every die, highest first, and the list of faces that they could have shown.
     pub fn dice(&self, cx: &mut Context) -> Result<(&[Value], &Value)> {
         match self {
-            Self::Whole { dice, faces } => Ok((dice, faces)),
+            Self::Whole { dice, faces, .. } => Ok((dice, faces)),
             Self::Part(part) => Ok((part.listed(cx)?, &part.outline.faces)),
             Self::Deferred(_) => unreachable!("{SETTLED}"),
         }
@@ -92,8 +112,8 @@ impl Hand {
 
     pub fn keep(&self, keep: Keep) -> Value {
         match self {
-            Self::Whole { dice, faces } => {
-                Self::Whole { dice: dice[keep.narrow(0..dice.len())].to_vec(), faces: faces.clone() }.value()
+            Self::Whole { dice, faces, .. } => {
+                Self::of_sorted(dice[keep.narrow(0..dice.len())].to_vec(), faces.clone()).value()
             }
             Self::Part(part) => part.keep(keep).value(),
             Self::Deferred(_) => unreachable!("{SETTLED}"),
@@ -119,7 +139,7 @@ impl Hand {
         }
         let (dice, faces) = hands[0].dice(cx)?;
         let others = hands.get(1).map(|other| other.dice(cx)).transpose()?.map_or(&[][..], |(dice, _)| dice);
-        Ok(Self::Whole { dice: pick.apply(dice, others, cx)?, faces: faces.clone() }.value())
+        Ok(Self::of_sorted(pick.apply(dice, others, cx)?, faces.clone()).value())
     }
 
     /// `{win, draw, loss}` for `a`.

@@ -223,7 +223,7 @@ impl Part {
             return None;
         }
         let as_part = |hand: &&Hand| match hand {
-            Hand::Whole { dice, faces } => {
+            Hand::Whole { dice, faces, .. } => {
                 let faces = faces::all_of(dice.iter().chain(faces.parts()));
                 let outline = Outline::new(faces, Some(dice.len() as u64));
                 Some(Self { known: known.clone(), dice: Selection::Shown(Value::list(dice.clone())), outline })

@@ -7,28 +7,35 @@ use super::plain_pool::{Choices, Dice, PlainPool, faces_of};
 use super::swept_readings::{Answers, swept};
 use crate::diagnostic::{Cause, Result, Span};
 use crate::engine::chances::{Measure, Outcomes};
-use crate::engine::enumerate::Enumerator;
+use crate::engine::enumerate::{Enumerator, Shared};
 use crate::model::{
     Deck, Die, Fingerprint, Hand, Key, Kind, Known, Origin, Outline, Part, Pick, Pool, Question, Reading, Record,
     Selection, Value, values::faces,
 };
 use crate::prob::{Dist, Uncertainty, limits};
 
+const FEW_KINDS: usize = 20;
+
 impl<W: Measure> Enumerator<'_, W> {
     pub(in crate::engine::enumerate) fn hands(&mut self, pool: &Value, site: Fingerprint) -> Result<Outcomes<W>> {
         if matches!(pool, Value::Hand(_)) {
             return Ok(Dist::certain(pool.clone()));
         }
-        // One die or card has no more hands than any question of it has answers.
+        // One die, or one card of a few kinds, has hardly more hands than a question of it has answers.
         let single = match pool.kind() {
             Some(Kind::Die(_) | Kind::Rerolled { .. }) => Some(self.faces(pool)?),
-            Some(Kind::Pool(Pool::Deal { cards, count: 1 })) => Some(self.card(cards)?),
+            Some(Kind::Pool(Pool::Deal { cards, count: 1 })) => {
+                // The total of one truth is a number, but for a bare die.
+                let has_no_truths =
+                    |card: &Shared<W>| !card.outcomes.iter().any(|face| matches!(face, Value::Truth(_)));
+                Some(self.card(cards)?).filter(|card| card.len() <= FEW_KINDS && has_no_truths(card))
+            }
             _ => None,
         };
         if let Some(die) = single {
             let faces = Value::list(die.outcomes.iter().rev().cloned().collect());
             self.cx.budget.spend(300 * die.len() as u64)?;
-            return die.map(|face| Ok(Hand::whole(vec![face.clone()], faces.clone())));
+            return die.map(|face| Ok(Hand::of_sorted(vec![face.clone()], faces.clone()).thrown_from(pool)));
         }
         let view = self.cx.views.get(&site).cloned().unwrap_or_default();
         let whole = self.cx.whole_hands || view.whole || (view.readings.len() > 3 && has_few_hands(pool));
@@ -183,7 +190,7 @@ pub(in crate::engine::enumerate) fn dealt(cards: &Deck, counts: &[u32], first: u
 }
 
 fn hand_of(dice: &Value, faces: &Value) -> Value {
-    Hand::Whole { dice: dice.parts().cloned().collect(), faces: faces.clone() }.value()
+    Hand::of_sorted(dice.parts().cloned().collect(), faces.clone()).value()
 }
 
 /// How many different hands like dice with so many `kinds` of face can show, or a huge number.

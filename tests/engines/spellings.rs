@@ -122,11 +122,12 @@ fn a_total_that_goes_both_ways_has_its_exact_mean() {
 
 #[test]
 fn telling_a_large_games_strategy_costs_a_few_times_solving_it() {
-    let pig = spellings(include_str!("spellings/pig.odds"), 100).next().unwrap();
+    let pigs: Vec<_> = spellings(include_str!("spellings/pig.odds"), 100).collect();
     // Floats alone solve it sooner, and the telling is the same.
-    for (method, most) in [(MethodChoice::Auto, 3.0), (MethodChoice::Float, 4.5)] {
-        let (_, solving) = measured_by(method, &pig);
+    let every_spelling = pigs.iter().map(|pig| (pig, MethodChoice::Auto, 3.0));
+    for (pig, method, most) in every_spelling.chain([(&pigs[0], MethodChoice::Float, 4.5)]) {
+        let (_, solving) = measured_by(method, pig);
         let (_, telling) = measured_by(method, &pig.replace("mean(best(", "0\nexplain mean(best("));
-        assert!(telling <= most * solving, "{telling:.1} million steps against {solving:.1}");
+        assert!(telling <= most * solving, "{pig}\n{telling:.1} million steps against {solving:.1}");
     }
 }

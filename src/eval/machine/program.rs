@@ -180,9 +180,12 @@ impl Program {
         let pieces = resolved.as_ref().and_then(|function| {
             // A strategy must speak of all that a state holds, and the pieces have only its words.
             let is_told = work.guide.cx().detail == Detail::Strategy;
-            let pieces = key(function).filter(|_| !is_told || self.sites.get(site).is_general())?;
-            let told = pieces.iter().filter(|_| is_told);
-            let names = told.map(|piece| Some(Name::new(&piece.spelled()?))).collect::<Option<_>>()?;
+            let mut pieces = key(function).filter(|_| !is_told || self.sites.get(site).is_general())?;
+            let (mut told, mut names) = (Vec::new(), Vec::new());
+            if is_told {
+                pieces.iter().try_for_each(|piece| piece.spell_out(&mut told))?;
+                (names, pieces) = told.into_iter().map(|(name, piece)| (Name::new(&name), piece)).unzip();
+            }
             let terms =
                 Assembler::new(work.memory, &function.params, &mut numbering(&mut self.functions)).terms(&pieces)?;
             Some(Rc::new(Pieces { terms, cost: pieces.iter().map(|piece| 2 * piece.size() as u64).sum(), names }))

@@ -17,8 +17,29 @@ fn indented(expr: &Expr) -> String {
 }
 
 impl Expr {
-    /// As the author might have written it, if it is arithmetic on their own names.
-    pub fn spelled(&self) -> Option<String> {
+    /// Adds the pieces that settle its value, each as the author might have written it. A record that is changed goes by
+    /// its own name, with nothing in the fields that change. None where some piece has no such name of its own.
+    pub fn spell_out(&self, pieces: &mut Vec<(String, Self)>) -> Option<()> {
+        let (name, piece, inner) = match &self.form {
+            _ if self.free().is_empty() => return Some(()),
+            Form::Apply(Operation::Record(_)) => return self.parts.iter().try_for_each(|part| part.spell_out(pieces)),
+            Form::Apply(Operation::BuiltIn("with", call)) if call.names.len() + 1 == self.parts.len() => {
+                let mut unchanged = self.clone();
+                unchanged.parts[1..].fill(Self::constant(Value::Nothing, self.span));
+                (self.parts[0].spelled()?, unchanged, &self.parts[1..])
+            }
+            _ => (self.spelled()?, self.clone(), &[][..]),
+        };
+        match pieces.iter().find(|(other, _)| *other == name) {
+            Some((_, other)) if *other != piece => return None,
+            Some(_) => {}
+            None => pieces.push((name, piece)),
+        }
+        inner.iter().try_for_each(|part| part.spell_out(pieces))
+    }
+
+    /// If it is arithmetic on the author's own names.
+    fn spelled(&self) -> Option<String> {
         let parts = self.parts.iter().map(Self::spelled).collect::<Option<Vec<_>>>()?;
         let side = |place: usize| match self.parts[place].form {
             Form::Apply(Operation::Binary(Op::Add | Op::Subtract)) if place == 0 && self.is_sum() => parts[0].clone(),

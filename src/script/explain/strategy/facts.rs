@@ -15,7 +15,7 @@ const MOST_FACES: usize = 12;
 const OUTER: &str = "outer ";
 
 /// A name, whether it is held by an outer rule as well, and the fields that lead to the value.
-type Path = (&'static str, u8, [&'static str; 2]);
+type Path = (&'static str, u8, [Option<&'static str>; 2]);
 
 #[derive(Default)]
 pub(super) struct Facts {
@@ -52,35 +52,35 @@ impl Facts {
             cx.budget.spend(60 + 20 * u64::from(value.meta().size.min(50)))?;
             let outer = seen.iter().filter(|other| *other == name).count().min(9) as u8;
             seen.push(*name);
-            self.enter((name.as_str(), outer, ["", ""]), value);
+            self.enter((name.as_str(), outer, [None; 2]), value);
         }
         Ok(())
     }
 
     /// Adds one more fact to the latest state.
     pub fn set(&mut self, name: &'static str, value: &Value) {
-        self.enter((name, 0, ["", ""]), value);
+        self.enter((name, 0, [None; 2]), value);
     }
 
     fn enter(&mut self, path: Path, value: &Value) {
         let (shown, dice) = match value {
             Value::Function(_) | Value::Nothing => return,
-            Value::Record(record) if let Some(level) = path.2.iter().position(|field| field.is_empty()) => {
+            Value::Record(record) if let Some(level) = path.2.iter().position(Option::is_none) => {
                 for (field, part) in &record.fields {
                     let mut path = path;
-                    path.2[level] = field.as_str();
+                    path.2[level] = Some(field.as_str());
                     self.enter(path, part);
                 }
                 return;
             }
             Value::List(list)
                 if list.items.len() <= LONGEST_LIST
-                    && path.2[0].is_empty()
+                    && path.2[0].is_none()
                     && list.items.iter().all(|item| matches!(item, Value::Record(_))) =>
             {
                 for (place, item) in (1..).zip(&list.items) {
                     let key = if let label @ Value::Text(_) = item.labelled() { label } else { Value::Int(place) };
-                    self.enter((path.0, path.1, [Name::new(&format!("[{key}]")).as_str(), ""]), item);
+                    self.enter((path.0, path.1, [Some(Name::new(&format!("[{key}]")).as_str()), None]), item);
                 }
                 return;
             }
@@ -117,7 +117,7 @@ impl Facts {
             }
             let fields = fields
                 .iter()
-                .filter(|field| !field.is_empty())
+                .flatten()
                 .map(|field| format!("{}{field}", if field.starts_with('[') { "" } else { "." }));
             let name = format!("{}{name}{}", OUTER.repeat(inner.count()), fields.collect::<String>());
             let own =

@@ -53,3 +53,14 @@ fn a_rule_of_several_steps_goes_by_what_was_written() {
     assert_mentions(&text, &["3 separate throws of if 4+ and 3+ then 1 else 0"]);
     assert!(!text.contains("a rule that"), "{text}");
 }
+
+#[test]
+fn a_query_inside_what_if_is_told_with_the_changes() {
+    let told = |question: &str| printed(&[&format!("n = 2; m = 4; explain {question}")]);
+    let text = told("what_if(P((n)d6 > 7), n: 3)");
+    assert_mentions(&text, &["3d6 > 7", "181/216"]);
+    assert!(!text.contains("2d6"), "{text}");
+    // Neither roll reads both names, and the last is outside.
+    let text = told("what_if(what_if(mean((n)d6) + mean((m)d8), n: 3), m: 5) - mean((n)d10)");
+    assert_mentions(&text, &["3d6:", "5d8:", "2d10:", "Result: 22"]);
+}

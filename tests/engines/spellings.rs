@@ -127,7 +127,8 @@ fn telling_a_large_games_strategy_costs_a_few_times_solving_it() {
     let every_spelling = pigs.iter().map(|pig| (pig, MethodChoice::Auto, 3.0));
     for (pig, method, most) in every_spelling.chain([(&pigs[0], MethodChoice::Float, 4.5)]) {
         let (_, solving) = measured_by(method, pig);
-        let (_, telling) = measured_by(method, &pig.replace("mean(best(", "0\nexplain mean(best("));
+        let (rules, question) = pig.trim_end().rsplit_once('\n').unwrap();
+        let (_, telling) = measured_by(method, &format!("{rules}\n0\nexplain {question}"));
         assert!(telling <= most * solving, "{pig}\n{telling:.1} million steps against {solving:.1}");
     }
 }

@@ -11,7 +11,7 @@ use crate::diagnostic::Result;
 use crate::engine;
 use crate::eval::{Scope, builtins, cell};
 use crate::model::{Best, Value};
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::ast::{Decimal, Expr, ExprKind};
 use explainer::{Explainer, Told};
 
 impl Runner<'_> {
@@ -23,7 +23,7 @@ impl Runner<'_> {
         } else if matches!(value, Value::Roll(_) | Value::Target(_) | Value::Unit(_)) {
             self.explainer(&mut told).tell(&value, 0)?;
         } else {
-            self.explain_queries(expr, scope, &mut told)?;
+            self.explain_queries(expr, &Expr::clone, scope, &mut told)?;
         }
         // The solver has this mean already, and listing the outcomes might take a sample that gave another.
         let solved = Best::of(&value).filter(|best| !best.counts_wins()).and_then(Best::mean);
@@ -46,8 +46,15 @@ impl Runner<'_> {
         Explainer { cx: &mut self.session.cx, sources: &self.session.sources, told }
     }
 
-    /// A query has turned its roll into a number by now, so its roll is found in what was written.
-    fn explain_queries(&mut self, expr: &Expr, scope: &Scope, told: &mut Told) -> Result<()> {
+    /// A query has turned its roll into a number by now, so its roll is found in what was written. `in_place` puts
+    /// a part of that inside the `what_if`s that stand round it.
+    fn explain_queries(
+        &mut self,
+        expr: &Expr,
+        in_place: &dyn Fn(&Expr) -> Expr,
+        scope: &Scope,
+        told: &mut Told,
+    ) -> Result<()> {
         let parts: Vec<&Expr> = match &expr.kind {
             ExprKind::Call { callee, args } => {
                 let entry = if let ExprKind::Name(name) = &callee.kind {
@@ -58,10 +65,12 @@ impl Runner<'_> {
                 if let Some(entry) = entry.filter(|entry| entry.is_query()) {
                     told.remarks.push(Remark { depth: 0, text: format!("{}: {}", entry.signature, entry.about) });
                     for arg in args {
-                        let roll = self.value(&arg.value, scope)?;
+                        let roll = self.value(&in_place(&arg.value), scope)?;
                         self.explainer(told).tell(&roll, 1)?;
                     }
                     return Ok(());
+                } else if let (Some("what_if"), [subject, ..]) = (entry.map(|entry| entry.name), &args[..]) {
+                    return self.explain_queries(&subject.value, &|part| in_place(&for_part(expr, part)), scope, told);
                 }
                 args.iter().map(|arg| &arg.value).collect()
             }
@@ -72,6 +81,19 @@ impl Runner<'_> {
             }
             _ => Vec::new(),
         };
-        parts.into_iter().try_for_each(|part| self.explain_queries(part, scope, told))
+        parts.into_iter().try_for_each(|part| self.explain_queries(part, in_place, scope, told))
     }
+}
+
+/// The same call of `what_if`, for a part of its subject. As `[part, () => subject][1]`, it still reads every name that
+/// it changes.
+fn for_part(what_if: &Expr, part: &Expr) -> Expr {
+    let (mut call, at) = (what_if.clone(), |kind| Expr { kind, span: part.span });
+    if let ExprKind::Call { args, .. } = &mut call.kind {
+        let unrun = at(ExprKind::Lambda { params: Vec::new(), body: Box::new(args[0].value.clone()) });
+        let first = at(ExprKind::Number(Decimal { digits: "1".to_owned(), places: 0, percent: false }));
+        let both = at(ExprKind::List(vec![part.clone(), unrun]));
+        args[0].value = at(ExprKind::Index { of: Box::new(both), index: Box::new(first) });
+    }
+    call
 }
